@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(traitinfo VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Reports every compute device through OpenCL, CUDA, NVML, HSA, Level Zero, SYCL and OpenMP")
+
+# The registry: each name is a folder in traits/ and in backends/. This is the order of the report.
+set(TRAITINFO_APIS host cuda nvml hsa level_zero opencl sycl openmp)
+
+include(cmake/settings.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(traits)
+add_subdirectory(backends)
+add_subdirectory(analysis)
+add_subdirectory(formatters)
+add_subdirectory(mocks)
+add_subdirectory(tools)
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

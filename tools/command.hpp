@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace traitinfo {
+
+/// The exit statuses. Status 2 is given by throwing UserError.
+inline constexpr int exit_done = 0;
+inline constexpr int exit_answer_is_no = 1;
+inline constexpr int exit_wrong_usage = 2;
+inline constexpr int exit_driver_failed = 3;
+
+struct Option {
+  /// Without the dashes; also its key in Arguments.
+  std::string_view name;
+  char letter = 0;
+  /// What its value is called, such as FILE or DIR; empty for a flag.
+  std::string_view value = {};
+  std::string_view help = {};
+  bool repeatable = false;
+};
+
+/// A parsed command line.
+struct Arguments {
+  std::map<std::string, std::vector<std::string>, std::less<>> options;
+  std::vector<std::string> operands;
+
+  bool has(std::string_view option) const;
+  std::optional<std::string> value(std::string_view option) const;
+  std::vector<std::string> values(std::string_view option) const;
+};
+
+/// One subcommand. The parser, --help, the man page and the shell completions are all made from these.
+struct Command {
+  /// "" for the report itself.
+  std::string_view name;
+  /// As the usage line shows them, such as "FIELD..."; empty if it takes none. `run` checks their number.
+  std::string_view operands;
+  std::string_view summary;
+  /// Lines of "command  # what it does".
+  std::string_view examples;
+  std::vector<Option> options;
+  int (*run)(const Arguments&);
+};
+
+/// The report first.
+const std::vector<Command>& all_commands();
+
+}  // namespace traitinfo

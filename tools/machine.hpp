@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/command.hpp"
+#include "traits/request.hpp"
+#include "traits/snapshot.hpp"
+
+namespace traitinfo {
+
+/// What a command needs to know, so that no more is asked of the drivers.
+struct Needs {
+  /// When false, only names, `props`, `fields`, and what joining devices takes if there is a -d.
+  bool everything = true;
+  std::vector<std::string> props = {};
+  std::vector<Field> fields = {};
+  /// The backends to start when there is no --api; all of them if empty.
+  std::vector<const Api*> apis = {};
+};
+
+/// A -d that matches no device: one line on stderr, and exit status 1, or 3 if a driver failed.
+class NoSuchDevice : public std::runtime_error {
+ public:
+  NoSuchDevice(const std::string& message, int status) : std::runtime_error(message), status_(status) {}
+  int status() const { return status_; }
+
+ private:
+  int status_;
+};
+
+/// The snapshot that the shared options describe: this machine's or --from's, narrowed by --api and -d, and redacted.
+Snapshot read_machine(const Arguments& arguments, const Needs& needs = {});
+
+/// The APIs that --api names; none without that option.
+std::vector<const Api*> chosen_apis(const Arguments& arguments);
+
+}  // namespace traitinfo

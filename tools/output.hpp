@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+#include "formatters/page.hpp"
+#include "tools/command.hpp"
+#include "traits/value.hpp"
+
+namespace traitinfo {
+
+/// Writes to stdout. Throws UserError when that fails; a closed pipe is quiet.
+void print(std::string_view text);
+/// Indented on a terminal, one line otherwise.
+void print_json(const Value& document);
+/// One line on stderr, behind the program's name.
+void complain(std::string_view message);
+/// A line on stderr that the next one replaces, shown on a terminal only. "" erases it.
+void show_progress(std::string_view message);
+
+/// The width and colours for stdout, by the terminal, --color and NO_COLOR.
+Page page_for(const Arguments& arguments);
+
+}  // namespace traitinfo

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "traits/trait.hpp"
+
+namespace traitinfo {
+namespace detail {
+
+// Not constexpr and never defined: reaching one stops the compiler, and its name is the message.
+void error_id_is_used_twice();
+void error_symbol_is_used_twice();
+void error_formatter_does_not_fit_type();
+void error_slice_lies_outside_its_struct();
+void error_derived_symbol_must_begin_with_derived();
+
+constexpr bool has_member(const Type& type, std::string_view key) {
+  for (const Member& member : type.members()) {
+    if (member.key == key) return true;
+  }
+  return false;
+}
+
+constexpr bool fits(const Format& format, const Type& type) {
+  for (const Member& member : type.members()) {
+    if (!fits(member.format, member.type)) return false;
+  }
+  switch (format.style) {
+    case Style::text:
+      return type.kind == Kind::text || type.kind == Kind::handle || type.kind == Kind::text_pointer;
+    case Style::words:
+      return type.kind == Kind::text && !type.is_array();
+    case Style::number:
+    case Style::frequency:
+    case Style::time:
+    case Style::rate:
+      return type.is_integral() || type.kind == Kind::real;
+    case Style::hex:
+    case Style::bytes:
+    case Style::mem:
+    case Style::bits:
+    case Style::version:
+    case Style::decimal_version:
+    case Style::bit_ranges:
+      return type.is_integral();
+    case Style::dimensions:
+      return type.is_integral() && type.is_array();
+    case Style::boolean:
+      return type.kind == Kind::boolean;
+    case Style::uuid:
+      return type.kind == Kind::opaque;
+    case Style::names:
+      return type.kind == Kind::enumeration || type.kind == Kind::flags || type.kind == Kind::bit_array;
+    case Style::pci:
+      return has_member(type, "bus") && has_member(type, "device") && has_member(type, "function");
+    case Style::named_version:
+      return has_member(type, "name") && has_member(type, "version");
+    case Style::record:
+      return type.kind == Kind::record;
+  }
+  return false;
+}
+
+constexpr void check_rows(const Trait* rows, std::size_t count) {
+  for (const Trait* a = rows; a != rows + count; ++a) {
+    if (!fits(a->format, a->type)) error_formatter_does_not_fit_type();
+    if (a->query.size != 0 && a->offset + a->type.total_size() > a->query.size) error_slice_lies_outside_its_struct();
+    if (a->derive != nullptr && !a->is_derived()) error_derived_symbol_must_begin_with_derived();
+    for (const Trait* b = rows; b != a; ++b) {
+      if (a->symbol == b->symbol) error_symbol_is_used_twice();
+      if (a->query.id == b->query.id && a->offset == b->offset && a->query.call == b->query.call) {
+        error_id_is_used_twice();
+      }
+    }
+  }
+}
+
+}  // namespace detail
+
+/// Joins sections into one table's rows. A repeated id or symbol, or a formatter that does not fit, does not compile.
+template <std::size_t... N>
+consteval auto checked_rows(const std::array<Trait, N>&... sections) {
+  std::array<Trait, (N + ...)> rows = {};
+  std::size_t filled = 0;
+  for (std::span<const Trait> part : {std::span<const Trait>(sections)...}) {
+    for (const Trait& trait : part) rows[filled++] = trait;
+  }
+  detail::check_rows(rows.data(), rows.size());
+  return rows;
+}
+
+}  // namespace traitinfo

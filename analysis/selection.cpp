@@ -1,0 +1,159 @@
+#include "analysis/selection.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+[[noreturn]] void refuse_selector(std::string_view text, const std::string& hint = "") {
+  throw UserError(
+      formatted("'{}' names no device{}: write API:N (cuda:0), opencl:P:D, P:D, sycl:BACKEND:N, a PCI address "
+                "([dddd:]bb:dd.f) or a UUID; 'traitinfo devices' lists them",
+                printable(text), hint));
+}
+
+/// "0", or "0.1" for a partition, without leading zeros; "" if it is neither.
+std::string plain_index(std::string_view text) {
+  if (text.find_first_not_of("0123456789.") != std::string_view::npos || text.starts_with('.') || text.ends_with('.')) {
+    return "";
+  }
+  std::vector<std::string> numbers;
+  for (const std::string_view piece : split(text, ".")) {
+    const auto number = parse_natural(piece);
+    if (!number) return "";
+    numbers.push_back(std::to_string(*number));
+  }
+  return joined(numbers, ".");
+}
+
+bool has_named_addresses(const Api& api) {
+  return std::ranges::any_of(api.tables, [](const Table& table) { return !table.selector_symbol.empty(); });
+}
+
+/// What follows "API:", as Place::address() spells it; "" if that API has no such addresses.
+std::string address_in(const Api& api, std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const bool counts_by_platform = api.rank == Rank::opencl;
+  if (colon == std::string_view::npos) return counts_by_platform ? "" : plain_index(text);
+  const std::string_view first = text.substr(0, colon);
+  const std::string group = counts_by_platform ? plain_index(first) : replaced(first, "-", "_");
+  const std::string index = plain_index(text.substr(colon + 1));
+  const bool is_valid = (counts_by_platform || has_named_addresses(api)) && !group.empty() && !index.empty();
+  return is_valid ? group + ":" + index : "";
+}
+
+using NodeSet = std::set<const Node*>;
+
+/// The nodes of the selected devices, and all above them.
+NodeSet selected_nodes(const Snapshot& snapshot, const std::vector<Selector>& selectors) {
+  const std::vector<Device> devices = find_devices(snapshot);
+  const auto is_selected = [&](const Device& device) {
+    return std::ranges::any_of(selectors, [&](const Selector& selector) { return matches(selector, device); });
+  };
+  NodeSet kept;
+  const auto keep = [&](const std::vector<Place>& places) {
+    for (const Place& place : places) kept.insert(place.chain().begin(), place.chain().end());
+  };
+  for (const Device& device : devices) {
+    if (is_selected(device) || (device.parent && is_selected(devices[*device.parent]))) {
+      keep(device.places);
+      keep(device.parent_places);
+    }
+  }
+  return kept;
+}
+
+bool is_left_out(const Node& node, const NodeSet& kept) {
+  if (kept.contains(&node)) return false;
+  return node.has_role(Role::device) || (node.has_role(Role::group) && !is_failure(node.status));
+}
+
+void list_left_out(const Place& place, const NodeSet& kept, std::vector<Excluded>& excluded) {
+  for (const Node& node : place.node().children) {
+    const Place child = place.child(node);
+    if (is_left_out(node, kept)) {
+      excluded.push_back({child.api(), child.path()});
+    } else {
+      list_left_out(child, kept, excluded);
+    }
+  }
+}
+
+void remove_left_out(Node& node, const NodeSet& kept) {
+  std::vector<Node> staying;
+  for (Node& child : node.children) {
+    if (is_left_out(child, kept)) continue;
+    remove_left_out(child, kept);
+    staying.push_back(std::move(child));
+  }
+  node.children = std::move(staying);
+}
+
+}  // namespace
+
+Selector parse_selector(std::string_view text) {
+  Selector selector{.text = std::string(text)};
+  const std::string typed = lower_case(trimmed(text));
+  const std::size_t colon = typed.find(':');
+  if (colon == std::string::npos) {
+    selector.uuid = uuid_key(typed);
+    const bool has_uuid_size = selector.uuid.size() == 32 || selector.uuid.size() == 16;
+    if (!has_uuid_size || !from_hex(selector.uuid)) refuse_selector(text);
+    return selector;
+  }
+
+  const std::string name = replaced(typed.substr(0, colon), "_", "-");
+  std::vector<std::string_view> names;
+  for (const Api* api : all_apis()) {
+    names.push_back(api->name);
+    if (name == api->name || name == lower_case(api->tag)) {
+      selector.api = api;
+      selector.address = address_in(*api, std::string_view(typed).substr(colon + 1));
+    } else if (api->rank == Rank::opencl && !contains(typed, ".") && !plain_index(name).empty()) {
+      selector.api = api;
+      selector.address = address_in(*api, typed);
+    }
+  }
+  if (selector.api == nullptr) selector.pci = PciAddress::parse(typed);
+  if (selector.pci || !selector.address.empty()) return selector;
+  const std::string_view meant = selector.api == nullptr ? closest(name, names) : "";
+  refuse_selector(text, meant.empty() ? "" : formatted(" (did you mean {}?)", meant));
+}
+
+bool matches(const Selector& selector, const Device& device) {
+  if (selector.pci) return PciAddress::parse(device.field(Field::pci).text()) == selector.pci;
+  return std::ranges::any_of(device.places, [&](const Place& place) {
+    if (selector.api == nullptr) return uuid_key(place.field(Field::uuid).text()) == selector.uuid;
+    if (place.api() != selector.api) return false;
+    // Where addresses are names, the index that --raw shows selects too.
+    const Node& node = place.node();
+    const bool has_index = !node.table->selector_symbol.empty() && node.index;
+    return place.address() == selector.address || (has_index && std::to_string(*node.index) == selector.address);
+  });
+}
+
+std::vector<Excluded> excluded_by(const Snapshot& snapshot, const std::vector<Selector>& selectors) {
+  std::vector<Excluded> excluded;
+  if (selectors.empty()) return excluded;
+  const NodeSet kept = selected_nodes(snapshot, selectors);
+  for (const Node& api_node : snapshot.apis) list_left_out(Place(api_node), kept, excluded);
+  return excluded;
+}
+
+void keep_selected(Snapshot& snapshot, const std::vector<Selector>& selectors) {
+  if (selectors.empty()) return;
+  const NodeSet kept = selected_nodes(snapshot, selectors);
+  std::vector<Node> staying;
+  for (Node& api_node : snapshot.apis) {
+    remove_left_out(api_node, kept);
+    if (kept.contains(&api_node) || has_failure(api_node)) staying.push_back(std::move(api_node));
+  }
+  snapshot.apis = std::move(staying);
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/devices.hpp"
+#include "traits/pci.hpp"
+
+namespace traitinfo {
+
+/// One argument of -d: an address in an API, a PCI address or a UUID.
+struct Selector {
+  /// As it was typed.
+  std::string text = {};
+  const Api* api = nullptr;
+  /// In that API, as Place::address() spells it.
+  std::string address = {};
+  std::optional<PciAddress> pci = {};
+  /// As uuid_key() spells it.
+  std::string uuid = {};
+};
+
+/// Throws a UserError that lists the forms.
+Selector parse_selector(std::string_view text);
+
+/// A PCI address matches a card and its partitions; the other forms match one device.
+bool matches(const Selector& selector, const Device& device);
+
+struct Excluded {
+  const Api* api = nullptr;
+  std::string path = {};
+};
+
+/// The topmost nodes to leave out: the devices that no selector matches, and the platforms left with no device, unless
+/// they failed and so may hide one. A selected partition keeps its card, and a selected card its partitions. With no
+/// selectors, nothing is left out.
+std::vector<Excluded> excluded_by(const Snapshot& snapshot, const std::vector<Selector>& selectors);
+
+/// Removes those nodes, and the APIs left with no device, unless they failed.
+void keep_selected(Snapshot& snapshot, const std::vector<Selector>& selectors);
+
+}  // namespace traitinfo

@@ -1,0 +1,80 @@
+#include "formatters/device_table.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+
+#include "formatters/value_text.hpp"
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+constexpr std::size_t widest_device_name = 40;
+constexpr std::size_t widest_driver_version = 16;
+
+/// Cut after a whole word, where it is too long. The report has the whole text.
+std::string shortened(std::string_view text, std::size_t width) {
+  std::string line = printable(joined(split(text, " "), " "));
+  if (display_width(line) <= width) return line;
+  return wrapped(line, width - 3).front() + "...";
+}
+
+std::string name_cell(const Device& device) {
+  const std::string name = shortened(device.field(Field::name).text(), widest_device_name);
+  const auto number = device.field(Field::partition).natural();
+  return formatted("{}{}{}", device.parent ? "`- " : "", name.empty() ? "(unnamed)" : name,
+                   number && !contains(name, "MIG") ? formatted(" #{}", *number) : "");
+}
+
+std::string memory_cell(const Device& device) {
+  const auto bytes = device.field(Field::memory).natural();
+  return bytes ? size_text(*bytes) : "";
+}
+
+std::string numa_cell(const Device& device) {
+  const auto number = device.field(Field::numa).natural();
+  return number ? std::to_string(*number) : "";
+}
+
+std::string driver_cell(const Device& device) {
+  const Value driver = device.field(Field::driver);
+  const std::vector<std::string_view> words = split(driver.text());
+  // Drivers add build notes to their version: "3581.0 (HSA1.1,LC)".
+  const bool starts_with_version = !words.empty() && contains(words.front(), ".");
+  return shortened(starts_with_version ? words.front() : driver.text(), widest_driver_version);
+}
+
+std::string index_cell(const Device& device, const Api& api) {
+  const std::vector<std::string> addresses = device.addresses_in(api.name);
+  // A device can be listed where no program gets an index for it.
+  if (addresses.empty()) return device.in(api.name) != nullptr ? "?" : "";
+  return printable(joined(addresses, ","));
+}
+
+}  // namespace
+
+Grid device_grid(const std::vector<Device>& devices) {
+  if (devices.empty()) return {};
+  Grid grid(devices.size() + 1);
+  const auto add_column = [&](std::string_view title, const std::function<std::string(const Device&)>& cell_of) {
+    std::vector<std::string> cells(devices.size());
+    std::ranges::transform(devices, cells.begin(), cell_of);
+    if (std::ranges::all_of(cells, &std::string::empty)) return;
+    grid.front().emplace_back(title);
+    for (std::size_t i = 0; i < cells.size(); ++i) grid[i + 1].push_back(cells[i].empty() ? "-" : cells[i]);
+  };
+  add_column("Device", name_cell);
+  add_column("Arch", [](const Device& device) { return printable(device.field(Field::arch).text()); });
+  add_column("Memory", memory_cell);
+  add_column("PCI", [](const Device& device) { return printable(device.field(Field::pci).text()); });
+  add_column("NUMA", numa_cell);
+  add_column("Driver", driver_cell);
+  for (const Api* api : all_apis()) {
+    if (api->rank != Rank::host) add_column(api->name, [&](const Device& device) { return index_cell(device, *api); });
+  }
+  return grid;
+}
+
+}  // namespace traitinfo

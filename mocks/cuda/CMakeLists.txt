@@ -1,0 +1,1 @@
+traitinfo_mock(cuda SONAME libcuda.so.1)

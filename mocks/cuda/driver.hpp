@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "mocks/common/recording.hpp"
+
+namespace traitinfo::cuda {
+
+const mock::Recording& recording();
+
+/// Begins a call that needs cuInit and is about no device: gives the code to return, or 0 to go on.
+int begin_call(std::string_view function);
+
+}  // namespace traitinfo::cuda

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "traits/api.hpp"
+
+namespace traitinfo::cuda {
+
+extern const Api api;
+
+/// Query::shape: the arguments of a row's function. Queries name functions without their _v2, as cuda.h's users do.
+enum Shape : std::uint8_t {
+  driver_version,    ///< (int*)
+  device_text,       ///< (char*, int length, CUdevice)
+  device_value,      ///< (T*, CUdevice)
+  device_luid,       ///< (char*, unsigned*, CUdevice), answered as a Luid
+  device_attribute,  ///< (int*, id, CUdevice)
+  peer_access,       ///< (int*, CUdevice, CUdevice)
+  peer_attribute,    ///< (int*, id, CUdevice, CUdevice)
+};
+
+struct Luid {
+  char luid[8];
+  unsigned node_mask;
+};
+
+/// The CUresult codes that the backend and the mock act on.
+namespace result {
+inline constexpr int success = 0;
+inline constexpr int invalid_value = 1;
+inline constexpr int not_initialized = 3;
+inline constexpr int no_device = 100;
+inline constexpr int invalid_device = 101;
+inline constexpr int not_found = 500;
+inline constexpr int not_supported = 801;
+}  // namespace result
+
+}  // namespace traitinfo::cuda

@@ -1,0 +1,214 @@
+#include "analysis/coverage.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string>
+
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+/// Whether the API, one of its drivers or one of its devices failed as a whole, unlike one query or one part.
+bool listing_failed(const Node& node) {
+  return is_failure(node.status) || std::ranges::any_of(node.children, [](const Node& child) {
+           return (child.has_role(Role::group) || child.has_role(Role::device)) && listing_failed(child);
+         });
+}
+
+bool listing_failed(const Snapshot& snapshot, const Api& api) {
+  const Node* node = snapshot.find(api.name);
+  return node != nullptr && listing_failed(*node);
+}
+
+bool listing_failed_up_to(const Snapshot& snapshot, Rank last) {
+  return std::ranges::any_of(all_apis(),
+                             [&](const Api* api) { return api->rank <= last && listing_failed(snapshot, *api); });
+}
+
+bool is_nested_place(const Place& place) { return place.parent().node().has_role(Role::device); }
+
+bool is_exposed_up_to(const Device& device, Rank last) {
+  return !device.is_cpu() && std::ranges::any_of(device.places, [&](const Place& place) {
+    return place.api()->rank <= last && !is_nested_place(place);
+  });
+}
+
+/// A tile that compute APIs list only inside its card, which is what a program gets.
+bool is_unexposed_tile(const Device& device) {
+  return std::ranges::all_of(device.places,
+                             [](const Place& place) { return place.api()->is_compute() && is_nested_place(place); });
+}
+
+/// Whether the machine may have a card that only the failed API would have exposed.
+bool has_unexplained_card(const Snapshot& snapshot, const std::vector<Device>& devices, Rank last) {
+  // Where a vendor's own API works, it is the environment that hides the vendor's other cards.
+  std::set<std::string> served_vendors;
+  std::set<std::size_t> exposed_cards;
+  bool sees_the_bus = false;
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    const Device& device = devices[i];
+    if (device.is_cpu()) continue;
+    sees_the_bus = sees_the_bus || device.places.back().api()->rank == Rank::host;
+    if (!is_exposed_up_to(device, last)) continue;
+    exposed_cards.insert(device.parent.value_or(i));
+    const Api& api = *device.places.front().api();
+    if (api.rank == Rank::vendor && !listing_failed(snapshot, api)) {
+      served_vendors.emplace(device.field(Field::vendor).text());
+    }
+  }
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    const Device& device = devices[i];
+    if (device.is_cpu() || device.is_partition || exposed_cards.contains(i)) continue;
+    if (!served_vendors.contains(std::string(device.field(Field::vendor).text()))) return true;
+  }
+  return !sees_the_bus && listing_failed_up_to(snapshot, Rank::vendor);
+}
+
+Coverage cover_exposed(const Snapshot& snapshot, const std::vector<Device>& devices) {
+  // Layered APIs run on the others' devices, and often say too little of one to be joined with it. Counting theirs as
+  // well would count such cards twice.
+  const bool is_direct =
+      std::ranges::any_of(devices, [](const Device& device) { return is_exposed_up_to(device, Rank::opencl); });
+  const Rank last = is_direct ? Rank::opencl : Rank::layered;
+  Coverage coverage;
+  for (const Device& device : devices) {
+    if (is_exposed_up_to(device, last)) coverage.devices.push_back(device);
+  }
+  coverage.may_lack_devices = listing_failed_up_to(snapshot, last) &&
+                              (coverage.devices.empty() || has_unexplained_card(snapshot, devices, last));
+  return coverage;
+}
+
+/// A PCI address matches a card and its partitions, and stands for those of them that a program gets, else the card.
+void add_selected(const std::vector<Device>& devices, const Selector& selector, std::set<std::size_t>& chosen) {
+  std::vector<std::size_t> matching;
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    if (matches(selector, devices[i])) matching.push_back(i);
+  }
+  const auto is_unusable = [&](std::size_t i) { return !devices[i].is_usable(); };
+  if (std::ranges::all_of(matching, is_unusable)) {
+    matching.resize(std::min<std::size_t>(matching.size(), 1));
+  } else {
+    std::erase_if(matching, is_unusable);
+  }
+  chosen.insert(matching.begin(), matching.end());
+}
+
+Coverage cover_chosen(const Snapshot& snapshot, const std::vector<Device>& devices, const Question& question) {
+  std::set<std::size_t> chosen;
+  for (const Selector& selector : question.selectors) add_selected(devices, selector, chosen);
+  Coverage coverage;
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    const bool is_chosen = question.selectors.empty() ? !is_unexposed_tile(devices[i]) : chosen.contains(i);
+    if (is_chosen || question.all_devices) coverage.devices.push_back(devices[i]);
+  }
+  coverage.may_lack_devices = question.selectors.empty() && listing_failed_up_to(snapshot, Rank::host);
+  return coverage;
+}
+
+bool query_was_fatal(const Place& place, const NamedField& field) {
+  return std::ranges::any_of(place.chain(), [&](const Node* node) {
+    return is_failure(node->status) || std::ranges::any_of(node->answers, [&](const Answer& answer) {
+             // A portable field may rest on any row.
+             const bool is_input = field.trait == nullptr || field.trait->is_derived() || answer.symbol == field.name;
+             return is_input && answer.error && answer.error->is_fatal();
+           });
+  });
+}
+
+/// Whether the API may have the device although it does not list it as that device.
+bool may_have_lost(const Snapshot& snapshot, const Api& api, const Device& device) {
+  return device.in(api.name) == nullptr && listing_failed(snapshot, api);
+}
+
+}  // namespace
+
+Coverage cover(const Snapshot& snapshot, const Question& question) {
+  const std::vector<Device> devices = find_devices(snapshot);
+  const bool is_outright = question.all_devices || question.names_apis || !question.selectors.empty();
+  Coverage coverage = is_outright ? cover_chosen(snapshot, devices, question) : cover_exposed(snapshot, devices);
+  coverage.has_gaps = coverage.devices.empty() || coverage.may_lack_devices;
+  const auto note_gap = [&](const NamedField& field, const Device& device) {
+    const bool is_gap = field.origin == NamedField::Origin::portable && field_value(field, device).is_null();
+    coverage.has_gaps = coverage.has_gaps || is_gap;
+  };
+
+  std::erase_if(coverage.devices, [&](const Device& device) {
+    bool is_doubtful = false;
+    for (const Condition& condition : question.where) {
+      note_gap(condition.field, device);
+      const Truth truth = truth_on(snapshot, condition, device);
+      if (truth == Truth::no) return true;
+      is_doubtful = is_doubtful || truth == Truth::in_doubt;
+    }
+    coverage.may_lack_devices = coverage.may_lack_devices || is_doubtful;
+    return is_doubtful;
+  });
+  for (const Device& device : coverage.devices) {
+    for (const NamedField& field : question.fields) note_gap(field, device);
+  }
+  return coverage;
+}
+
+bool is_in_doubt(const Snapshot& snapshot, const NamedField& field, const Device& device) {
+  const auto is_lost_by = [&](const Api* api) { return may_have_lost(snapshot, *api, device); };
+  if (field.origin == NamedField::Origin::apis) return std::ranges::any_of(field.sources, is_lost_by);
+  if (field.origin == NamedField::Origin::parent) {
+    // It takes the management API to tell a lone MIG instance from a card.
+    return !device.is_partition && std::ranges::any_of(field.sources, [&](const Api* api) {
+      return api->rank == Rank::management && is_lost_by(api);
+    });
+  }
+  if (!field_value(field, device).is_null()) return false;
+  return std::ranges::any_of(field.sources, [&](const Api* api) {
+    const Place* place = device.in(api->name);
+    return place == nullptr ? is_lost_by(api) : query_was_fatal(*place, field);
+  });
+}
+
+Truth truth_on(const Snapshot& snapshot, const Condition& condition, const Device& device) {
+  const bool is_met = satisfies(field_value(condition.field, device), condition);
+  if (condition.field.origin != NamedField::Origin::apis || condition.op != Operator::has) {
+    if (is_in_doubt(snapshot, condition.field, device)) return Truth::in_doubt;
+    return is_met ? Truth::yes : Truth::no;
+  }
+  if (is_met) return Truth::yes;
+  // Only the failure of an API that it asks for matters.
+  Value::List possible;
+  for (const Api* api : condition.field.sources) {
+    if (device.in(api->name) != nullptr || listing_failed(snapshot, *api)) possible.emplace_back(api->name);
+  }
+  return satisfies(possible, condition) ? Truth::in_doubt : Truth::no;
+}
+
+Verdict judge(const Snapshot& snapshot, const Coverage& coverage, const Condition& condition, bool any) {
+  Verdict verdict;
+  if (condition.is_count) {
+    const std::size_t count = coverage.devices.size();
+    verdict.truth = satisfies(count, condition) ? Truth::yes : Truth::no;
+    // More devices cannot change the answer once their number is past the wanted one.
+    const bool includes_bound = condition.op == Operator::at_least || condition.op == Operator::less;
+    const auto counted_so_far = static_cast<long double>(count);
+    const bool is_past = includes_bound ? counted_so_far >= condition.number : counted_so_far > condition.number;
+    if (coverage.may_lack_devices && !is_past) verdict.truth = Truth::in_doubt;
+    return verdict;
+  }
+
+  for (const Device& device : coverage.devices) verdict.on_devices.push_back(truth_on(snapshot, condition, device));
+  const auto occurs = [&](Truth truth) {
+    return std::ranges::find(verdict.on_devices, truth) != verdict.on_devices.end();
+  };
+  const Truth decisive = any ? Truth::yes : Truth::no;
+  if (occurs(decisive)) {
+    verdict.truth = decisive;
+  } else if (coverage.may_lack_devices || occurs(Truth::in_doubt)) {
+    verdict.truth = Truth::in_doubt;
+  } else {
+    verdict.truth = occurs(Truth::yes) ? Truth::yes : Truth::no;
+  }
+  return verdict;
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analysis/condition.hpp"
+#include "analysis/selection.hpp"
+
+// Which devices `get` and `check` speak of, and whether a driver's failure leaves their answer in doubt.
+
+namespace traitinfo {
+
+struct Question {
+  /// What is printed or tested.
+  std::vector<NamedField> fields = {};
+  std::vector<Condition> where = {};
+  /// The snapshot is already narrowed to these, and to the APIs of --api.
+  std::vector<Selector> selectors = {};
+  bool names_apis = false;
+  bool all_devices = false;
+};
+
+struct Coverage {
+  std::vector<Device> devices = {};
+  /// A driver failed that might have added a device.
+  bool may_lack_devices = false;
+  /// No device was covered before --where, or one has an unknown field: more APIs might know better.
+  bool has_gaps = false;
+};
+
+/// By default, the GPUs and accelerators that a compute API exposes. The result borrows the snapshot.
+Coverage cover(const Snapshot& snapshot, const Question& question);
+
+/// Whether a failure may be why the field is unknown, or why `apis` or `parent` is not all that it should be.
+bool is_in_doubt(const Snapshot& snapshot, const NamedField& field, const Device& device);
+
+enum class Truth : std::uint8_t {
+  no,
+  yes,
+  in_doubt,  ///< a driver's failure hides the answer
+};
+
+/// Of a condition other than `count`.
+Truth truth_on(const Snapshot& snapshot, const Condition& condition, const Device& device);
+
+struct Verdict {
+  Truth truth = Truth::no;
+  /// On each covered device; empty for `count`.
+  std::vector<Truth> on_devices = {};
+};
+
+/// A condition must hold on every covered device, or with `any` on one; it fails when there is none.
+Verdict judge(const Snapshot& snapshot, const Coverage& coverage, const Condition& condition, bool any);
+
+}  // namespace traitinfo

@@ -1,0 +1,190 @@
+#include "analysis/fields.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+using Origin = NamedField::Origin;
+
+bool has_source_for(const Api& api, Field which) {
+  return std::ranges::any_of(api.tables, [&](const Table& table) {
+    return std::ranges::find(table.fields, which, &FieldSource::field) != table.fields.end();
+  });
+}
+
+/// Whether a device has one value for each row of this table, and not one for each of its pools or links.
+bool describes_device_or_driver(const Table& table) { return table.kind.empty() || table.role != Role::detail; }
+
+std::string folded_field_name(std::string_view name) { return replaced(lower_case(name), "-", "_"); }
+
+std::vector<std::string_view> spellings_of(const Trait& trait) {
+  std::vector<std::string_view> names = split(trait.aliases);
+  names.push_back(trait.symbol);
+  return names;
+}
+
+struct SymbolSearch {
+  NamedField field = {.origin = Origin::symbol};
+  /// The table of a part that has the symbol, if one does.
+  const Table* part = nullptr;
+  std::vector<std::string_view> candidates = {};
+};
+
+SymbolSearch search_symbols(const std::string& folded) {
+  SymbolSearch search;
+  for (const Api* api : all_apis()) {
+    for (const Table& table : api->tables) {
+      for (const Trait& trait : table.rows) {
+        const bool is_field = describes_device_or_driver(table);
+        for (const std::string_view name : spellings_of(trait)) {
+          if (is_field) search.candidates.push_back(name);
+          if (name.size() != folded.size() || folded_field_name(name) != folded) continue;
+          if (!is_field) {
+            search.part = &table;
+            continue;
+          }
+          if (search.field.trait == nullptr) search.field.trait = &trait;
+          if (search.field.sources.empty() || search.field.sources.back() != api) search.field.sources.push_back(api);
+        }
+      }
+    }
+  }
+  return search;
+}
+
+/// What other tools call the portable fields.
+std::string_view field_known_elsewhere_as(std::string_view folded) {
+  constexpr std::pair<std::string_view, std::string_view> usual_names[] = {
+      {"compute_cap", "arch"},      {"architecture", "arch"}, {"memory.total", "memory"}, {"mem", "memory"},
+      {"driver_version", "driver"}, {"pci.bus_id", "pci"},    {"gpu_name", "name"},       {"gpu_uuid", "uuid"},
+      {"index", "index.cuda"},      {"numa_node", "numa"},    {"vram", "memory"},         {"model", "name"}};
+  for (const auto& [theirs, ours] : usual_names) {
+    if (folded == theirs) return ours;
+  }
+  return "";
+}
+
+/// A partition does not take its card's values, but shares its driver's.
+const Value& symbol_at(const Place& place, std::string_view symbol, bool with_own_rows) {
+  const std::vector<const Node*>& chain = place.chain();
+  for (std::size_t i = chain.size(); i-- > 0;) {
+    const bool is_own = with_own_rows && i + 1 == chain.size();
+    if (!is_own && chain[i]->has_role(Role::device)) continue;
+    if (const Answer* answer = chain[i]->find(symbol)) return answer->value;
+  }
+  return Value::null();
+}
+
+Value symbol_value(std::string_view symbol, const Device& device) {
+  for (const Place& place : device.places) {
+    if (const Value& value = symbol_at(place, symbol, true); !value.is_null()) return value;
+  }
+  // The host sees only the card, and its slot, link and kernel driver are those of the partitions too.
+  for (const Place& place : device.parent_places) {
+    if (const Value& value = symbol_at(place, symbol, place.api()->rank == Rank::host); !value.is_null()) return value;
+  }
+  return {};
+}
+
+Value parent_value(const Device& device) {
+  if (!device.is_partition) return "";
+  const Value uuid = Device{.places = device.parent_places}.field(Field::uuid);
+  return uuid.is_null() ? device.field(Field::pci) : uuid;
+}
+
+}  // namespace
+
+std::vector<NamedField> portable_fields() {
+  const std::vector<const Api*> every_api(all_apis().begin(), all_apis().end());
+  std::vector<NamedField> fields;
+  for (std::size_t i = 0; i < field_names.size(); ++i) {
+    NamedField field{.name = std::string(field_names.at(i)), .portable = static_cast<Field>(i)};
+    for (const Api* api : every_api) {
+      if (has_source_for(*api, field.portable)) field.sources.push_back(api);
+    }
+    // A partition's number means something else in each API; scripts get its card instead.
+    if (field.is(Field::partition)) field = {.name = "parent", .origin = Origin::parent, .sources = every_api};
+    fields.push_back(std::move(field));
+  }
+  fields.push_back({.name = "apis", .origin = Origin::apis, .sources = every_api});
+  for (const Api* api : every_api) {
+    if (api->rank == Rank::host) continue;
+    fields.push_back({.name = formatted("index.{}", api->name), .origin = Origin::index, .sources = {api}});
+  }
+  return fields;
+}
+
+NamedField parse_field(std::string_view text) {
+  const std::string_view typed = trimmed(text);
+  const std::string folded = folded_field_name(typed);
+  const std::vector<NamedField> portable = portable_fields();
+  for (const NamedField& field : portable) {
+    if (folded_field_name(field.name) == folded) return field;
+  }
+
+  SymbolSearch search = search_symbols(folded);
+  if (search.field.trait != nullptr) {
+    search.field.name = search.field.trait->symbol;
+    return search.field;
+  }
+  if (search.part != nullptr) {
+    throw UserError(formatted("'{0}' has a value for each {1}, not one for a device: use 'traitinfo --prop {0}'",
+                              printable(typed), search.part->kind));
+  }
+  if (folded == "count")
+    throw UserError("'count' is no field of a device: test it with \"traitinfo check 'count==N'\"");
+
+  std::vector<std::string_view> names;
+  names.reserve(portable.size());
+  for (const NamedField& field : portable) names.emplace_back(field.name);
+  names.emplace_back("count");
+  std::string_view meant = field_known_elsewhere_as(folded);
+  if (meant.empty()) meant = closest(folded, names);
+  if (meant.empty()) meant = closest(typed, search.candidates);
+  if (!meant.empty()) throw UserError(formatted("unknown field '{}': did you mean '{}'?", printable(typed), meant));
+  std::erase_if(names, [](std::string_view name) { return name.starts_with("index.") || name == "count"; });
+  throw UserError(formatted("unknown field '{}': use {}, index.API, or a symbol that 'traitinfo traits WORD' finds",
+                            printable(typed), joined(names, ", ")));
+}
+
+Value field_value(const NamedField& field, const Device& device) {
+  switch (field.origin) {
+    case Origin::portable:
+      return device.field(field.portable);
+    case Origin::parent:
+      return parent_value(device);
+    case Origin::apis: {
+      Value::List names;
+      for (const Api* api : field.sources) {
+        if (device.in(api->name) != nullptr) names.emplace_back(api->name);
+      }
+      return names;
+    }
+    case Origin::index: {
+      const std::vector<std::string> addresses = device.addresses_in(field.sources.front()->name);
+      return addresses.empty() ? Value() : Value(joined(addresses, " "));
+    }
+    case Origin::symbol:
+      return symbol_value(field.trait->symbol, device);
+  }
+  return {};
+}
+
+std::string device_title(const Device& device) {
+  const Value pci = device.field(Field::pci);
+  std::string selector(device.is_partition ? "" : pci.text());
+  for (const Place& place : device.places) {
+    const bool is_wanted = selector.empty() && !place.address().empty();
+    if (is_wanted) selector = formatted("{}:{}", place.api()->name, place.address());
+  }
+  if (selector.empty()) selector = formatted("{} {}", device.places.front().api()->name, device.places.front().path());
+  const Value name = device.field(Field::name);
+  return printable(name.is_null() ? selector : formatted("{} ({})", selector, name.text()));
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/devices.hpp"
+
+namespace traitinfo {
+
+/// What `get` prints and a condition tests: a portable field, or any symbol of a device or its driver.
+struct NamedField {
+  enum class Origin : std::uint8_t { portable, parent, apis, index, symbol };
+
+  /// In its own spelling, whatever was typed.
+  std::string name = {};
+  Origin origin = Origin::portable;
+  Field portable = Field::name;
+  /// A symbol's row.
+  const Trait* trait = nullptr;
+  /// The APIs that can have something to say about it.
+  std::vector<const Api*> sources = {};
+
+  bool is(Field which) const { return origin == Origin::portable && portable == which; }
+};
+
+/// In any letter case; a symbol also by an alias. Throws a UserError that suggests what was meant.
+NamedField parse_field(std::string_view text);
+
+/// name, vendor, ..., parent, apis, and index.API for each API.
+std::vector<NamedField> portable_fields();
+
+/// Null when it is unknown. The `parent` of a whole device is "", and an index is a text, as it may be "1:0".
+Value field_value(const NamedField& field, const Device& device);
+
+/// "0000:3b:00.0 (NVIDIA H100)", for messages: a selector of the device, and its name.
+std::string device_title(const Device& device);
+
+}  // namespace traitinfo

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "traits/format.hpp"
+
+// Amounts and versions as people type them.
+
+namespace traitinfo {
+
+/// "79 GiB", "1.5ghz", "0x10de" or "132" in the unit of a value with this format, which is also that of a bare number.
+/// Nothing when it is no number, or its unit does not fit.
+std::optional<long double> parse_quantity(std::string_view text, const Format& format);
+
+/// What parse_quantity() takes for this format, for messages.
+std::string quantity_example(const Format& format);
+
+/// The first dotted number in a text: "3.0" in "OpenCL 3.0 CUDA". "" if there is none.
+std::string_view version_in(std::string_view text);
+
+/// By component, with missing ones as zero. Components may be in hex, as those of firmware are.
+std::strong_ordering compare_versions(std::string_view left, std::string_view right);
+
+}  // namespace traitinfo

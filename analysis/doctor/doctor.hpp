@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "traits/snapshot.hpp"
+
+namespace traitinfo {
+
+enum class Severity : std::uint8_t {
+  error,    ///< a device or a driver cannot be used
+  warning,  ///< it works, but not as it should
+  note,     ///< worth knowing, and often meant
+};
+
+std::string_view severity_name(Severity severity);
+
+/// What is wrong, how that is known, and what to do. Its texts quote drivers and files: pass them through printable().
+struct Finding {
+  /// Permanent, such as "cuda-stub-library".
+  std::string_view id = {};
+  Severity severity = Severity::note;
+  /// One sentence that names the device, file or variable.
+  std::string summary = {};
+  /// A fact a line.
+  std::vector<std::string> evidence = {};
+  /// Commands stand between backquotes.
+  std::string fix = {};
+};
+
+/// Errors first, then warnings, then notes. It blames nothing that the snapshot did not ask about.
+std::vector<Finding> diagnose(const Snapshot& snapshot);
+
+std::size_t count_findings(std::span<const Finding> findings, Severity severity);
+
+}  // namespace traitinfo

@@ -1,0 +1,139 @@
+#include <algorithm>
+#include <utility>
+
+#include "backends/host/parts.hpp"
+#include "backends/system/files.hpp"
+#include "backends/system/os.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::host {
+namespace {
+
+// clang-format off
+constexpr Name arm_implementers[] = {
+  {0x41, "ARM"}, {0x42, "Broadcom"}, {0x43, "Cavium"}, {0x46, "Fujitsu"}, {0x48, "HiSilicon"}, {0x4e, "NVIDIA"},
+  {0x50, "APM"}, {0x51, "Qualcomm"}, {0x53, "Samsung"}, {0x61, "Apple"}, {0x6d, "Microsoft"}, {0x70, "Phytium"},
+  {0xc0, "Ampere"},
+};
+
+// The implementer, then three digits of part number.
+constexpr Name arm_parts[] = {
+  {0x41c07, "Cortex-A7"},   {0x41c09, "Cortex-A9"},   {0x41c0f, "Cortex-A15"},   {0x41d03, "Cortex-A53"},
+  {0x41d04, "Cortex-A35"},  {0x41d05, "Cortex-A55"},  {0x41d07, "Cortex-A57"},   {0x41d08, "Cortex-A72"},
+  {0x41d09, "Cortex-A73"},  {0x41d0a, "Cortex-A75"},  {0x41d0b, "Cortex-A76"},   {0x41d0c, "Neoverse-N1"},
+  {0x41d0d, "Cortex-A77"},  {0x41d40, "Neoverse-V1"}, {0x41d41, "Cortex-A78"},   {0x41d42, "Cortex-A78AE"},
+  {0x41d44, "Cortex-X1"},   {0x41d46, "Cortex-A510"}, {0x41d47, "Cortex-A710"},  {0x41d48, "Cortex-X2"},
+  {0x41d49, "Neoverse-N2"}, {0x41d4b, "Cortex-A78C"}, {0x41d4d, "Cortex-A715"},  {0x41d4e, "Cortex-X3"},
+  {0x41d4f, "Neoverse-V2"}, {0x41d80, "Cortex-A520"}, {0x41d81, "Cortex-A720"},  {0x41d82, "Cortex-X4"},
+  {0x41d83, "Neoverse-V3AE"}, {0x41d84, "Neoverse-V3"}, {0x41d85, "Cortex-X925"}, {0x41d87, "Cortex-A725"},
+  {0x41d8e, "Neoverse-N3"}, {0x430a1, "ThunderX"},    {0x430af, "ThunderX2"},    {0x46001, "A64FX"},
+  {0x48d01, "Kunpeng-920"}, {0x4e003, "Denver 2"},    {0x4e004, "Carmel"},       {0x51001, "Oryon"},
+  {0x6dd49, "Azure-Cobalt-100"}, {0xc0ac3, "Ampere-1"}, {0xc0ac4, "Ampere-1a"},
+};
+// clang-format on
+
+bool is_vector_flag(std::string_view flag) {
+  constexpr std::string_view prefixes[] = {"sse", "ssse", "avx", "amx", "fma", "asimd", "sve", "vfp"};
+  constexpr std::string_view whole[] = {"mmx", "f16c", "xop", "neon", "i8mm", "bf16", "fphp", "lsx", "lasx"};
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return flag.starts_with(prefix); }) ||
+         std::ranges::count(whole, flag) != 0;
+}
+
+Value vector_extensions(const std::vector<std::string_view>& flags, bool is_arm) {
+  Value::List found;
+  for (const std::string_view flag : flags) {
+    if (flag == "pni") {
+      found.emplace_back("sse3");
+    } else if (is_vector_flag(flag) || (is_arm && flag.starts_with("sme"))) {  // on x86, sme is memory encryption
+      found.emplace_back(flag);
+    }
+  }
+  return flags.empty() ? Value() : Value(std::move(found));
+}
+
+/// Every kind of core in the text, for the chips that mix them.
+std::string arm_model(std::string_view cpuinfo) {
+  std::vector<std::string> models;
+  std::uint64_t implementer = 0;
+  for (const std::string_view line : lines_of(cpuinfo)) {
+    implementer = parse_natural(entry(line, "CPU implementer")).value_or(implementer);
+    const auto part = parse_natural(entry(line, "CPU part"));
+    if (!part) continue;
+    const Name* known = find_name(arm_parts, implementer << 12 | *part);
+    std::string model = known != nullptr ? std::string(known->symbol) : formatted("Arm part {:#05x}", *part);
+    if (std::ranges::count(models, model) == 0) models.push_back(std::move(model));
+  }
+  return joined(models, " + ");
+}
+
+Value architecture(const std::vector<std::string_view>& flags) {
+  if (Value told = text_or_null(running_kernel().architecture); told.is_set()) return told;
+  if (Value told = text_in("/proc/sys/kernel/arch"); told.is_set()) return told;
+  if (std::ranges::count(flags, "lm") != 0) return "x86_64";
+  return std::ranges::count(flags, "asimd") != 0 ? Value("aarch64") : Value();
+}
+
+Readings read_mac_identity(const std::string& model) {
+  const std::string features = lower_case(formatted("{} {}", sysctl_text("machdep.cpu.features").value_or(""),
+                                                    sysctl_text("machdep.cpu.leaf7_features").value_or("")));
+  std::vector<std::string_view> flags = split(features);
+  constexpr std::pair<const char*, std::string_view> arm_features[] = {{"hw.optional.neon", "asimd"},
+                                                                       {"hw.optional.arm.FEAT_FP16", "asimdhp"},
+                                                                       {"hw.optional.arm.FEAT_DotProd", "asimddp"},
+                                                                       {"hw.optional.arm.FEAT_BF16", "bf16"},
+                                                                       {"hw.optional.arm.FEAT_I8MM", "i8mm"},
+                                                                       {"hw.optional.arm.FEAT_SME", "sme"}};
+  const bool is_arm = flags.empty();
+  for (const auto& [name, flag] : arm_features) {
+    if (sysctl_number(name) == 1) flags.push_back(flag);
+  }
+  return {{"cpu.model", model},
+          {"cpu.vendor", sysctl_text("machdep.cpu.vendor").value_or("Apple")},
+          {"cpu.architecture", architecture(flags)},
+          {"cpu.vector_extensions", vector_extensions(flags, is_arm)}};
+}
+
+}  // namespace
+
+Readings read_cpu_identity() {
+  if (const auto model = sysctl_text("machdep.cpu.brand_string")) return read_mac_identity(*model);
+
+  // The kernel makes this file a CPU at a time, as it is read. This much has one x86 CPU, or all of a mixed Arm chip's.
+  constexpr std::size_t enough = 8192;
+  std::string cpuinfo = read_start("/proc/cpuinfo", enough);
+  if (cpuinfo.size() == enough) cpuinfo.resize(cpuinfo.rfind('\n') + 1);
+  cpuinfo = valid_utf8(cpuinfo);
+  const auto first_of = [&](std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
+      if (const std::string_view text = entry(cpuinfo, key); !text.empty()) return text;
+    }
+    return std::string_view();
+  };
+
+  const std::vector<std::string_view> flags = split(first_of({"flags", "Features", "features"}));
+  const auto implementer = parse_natural(first_of({"CPU implementer"}));
+  Readings readings{{"cpu.architecture", architecture(flags)},
+                    {"cpu.vector_extensions", vector_extensions(flags, implementer.has_value())},
+                    {"cpu.flags", flags.empty() ? Value() : Value::list_of(flags)}};
+  const auto add = [&](const Readings& more) { readings.insert(readings.end(), more.begin(), more.end()); };
+  if (implementer) {
+    const Name* vendor = find_name(arm_implementers, *implementer);
+    const auto variant = parse_natural(first_of({"CPU variant"}));
+    const auto revision = parse_natural(first_of({"CPU revision"}));
+    add({{"cpu.model", text_or_null(arm_model(cpuinfo))},
+         {"cpu.vendor", vendor != nullptr ? Value(vendor->symbol) : Value(formatted("{:#04x}", *implementer))},
+         {"cpu.stepping", variant && revision ? Value(formatted("r{}p{}", *variant, *revision)) : Value()}});
+  } else {
+    const std::string_view vendor = first_of({"vendor_id"});
+    add({{"cpu.model", text_or_null(first_of({"model name", "Model Name", "cpu", "uarch"}))},
+         {"cpu.vendor", text_or_null(vendor)},
+         {"cpu.family", parse_natural(first_of({"cpu family"}))},
+         {"cpu.model_number", parse_natural(first_of({"model"}))},
+         {"cpu.stepping", text_or_null(first_of({"stepping", "revision"}))},
+         {"cpu.microcode", parse_natural(first_of({"microcode"}))},
+         {"cpu.hypervisor", vendor.empty() ? Value() : Value(std::ranges::count(flags, "hypervisor") != 0)}});
+  }
+  return readings;
+}
+
+}  // namespace traitinfo::host

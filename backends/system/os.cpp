@@ -1,0 +1,99 @@
+#include "backends/system/os.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+#endif
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "backends/system/files.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+std::string access_error_name(int code) {
+  switch (code) {
+    case EACCES:
+      return "EACCES";
+    case EPERM:
+      return "EPERM";
+    case EROFS:
+      return "EROFS";
+    case ENOENT:
+      return "ENOENT";
+    default:
+      return formatted("errno {}", code);
+  }
+}
+
+std::optional<std::string> sysctl_bytes([[maybe_unused]] const char* name) {
+#ifdef __APPLE__
+  std::string bytes(4096, '\0');
+  std::size_t length = bytes.size();
+  if (sysroot().empty() && sysctlbyname(name, bytes.data(), &length, nullptr, 0) == 0) return bytes.substr(0, length);
+#endif
+  return {};
+}
+
+}  // namespace
+
+std::string read_start(std::string_view path, std::size_t bytes) {
+  const int descriptor = open(inside_sysroot(path).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) return {};
+  std::string text(bytes, '\0');
+  std::size_t filled = 0;
+  while (filled < bytes) {
+    const ssize_t got = read(descriptor, text.data() + filled, bytes - filled);
+    if (got <= 0) break;
+    filled += static_cast<std::size_t>(got);
+  }
+  close(descriptor);
+  text.resize(filled);
+  return text;
+}
+
+std::optional<FileStatus> file_status(std::string_view path) {
+  const std::string real_path = inside_sysroot(path);
+  struct stat status = {};
+  if (stat(real_path.c_str(), &status) != 0 || S_ISDIR(status.st_mode)) return {};
+  return FileStatus{status.st_uid, status.st_gid, status.st_mode & 07777U,
+                    access(real_path.c_str(), R_OK | W_OK) == 0 ? "ok" : access_error_name(errno)};
+}
+
+KernelNames running_kernel() {
+  utsname names = {};
+  if (!sysroot().empty() || uname(&names) != 0) return {};
+  return {names.sysname, names.nodename, names.release, names.version, names.machine};
+}
+
+std::optional<Credentials> running_credentials() {
+  if (!sysroot().empty()) return {};
+  std::vector<gid_t> groups(static_cast<std::size_t>(std::max(getgroups(0, nullptr), 0)));
+  groups.resize(static_cast<std::size_t>(std::max(getgroups(static_cast<int>(groups.size()), groups.data()), 0)));
+  groups.insert(groups.begin(), getegid());
+  return Credentials{geteuid(), {groups.begin(), groups.end()}};
+}
+
+std::optional<std::string> sysctl_text(const char* name) {
+  const auto bytes = sysctl_bytes(name);
+  if (!bytes) return {};
+  return bytes->substr(0, bytes->find('\0'));
+}
+
+std::optional<std::uint64_t> sysctl_number(const char* name) {
+  const auto bytes = sysctl_bytes(name);
+  std::uint64_t number = 0;
+  if (!bytes || bytes->empty() || bytes->size() > sizeof number) return {};
+  // 32 or 64 bits wide, and every Mac is little-endian.
+  std::memcpy(&number, bytes->data(), bytes->size());
+  return number;
+}
+
+}  // namespace traitinfo

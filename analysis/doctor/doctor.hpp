@@ -36,4 +36,24 @@ std::vector<Finding> diagnose(const Snapshot& snapshot);
 
 std::size_t count_findings(std::span<const Finding> findings, Severity severity);
 
+namespace doctor {
+class Examination;
+}
+
+struct Rule {
+  std::string_view id;
+  Severity severity;
+  /// When it is raised, for the manual.
+  std::string_view meaning;
+  void (*check)(doctor::Examination&);
+};
+
+struct RuleGroup {
+  std::string_view title;
+  std::span<const Rule> rules;
+};
+
+/// In the order in which they run.
+std::vector<RuleGroup> all_rules();
+
 }  // namespace traitinfo

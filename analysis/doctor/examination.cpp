@@ -1,0 +1,196 @@
+#include "analysis/doctor/examination.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::doctor {
+namespace {
+
+const Node& unknown_node() {
+  static const Node nothing;
+  return nothing;
+}
+
+std::vector<Card> find_cards(const Snapshot& snapshot) {
+  std::vector<Card> cards;
+  std::map<std::string, std::size_t> by_address;
+  for (const Device& device : find_devices(snapshot)) {
+    if (device.is_cpu()) continue;
+    const std::string address(device.field(Field::pci).text());
+    const auto [known, is_new] = by_address.try_emplace(address, cards.size());
+    const bool is_own_card = is_new || address.empty();
+    if (is_own_card) {
+      const Value name = device.field(Field::name);
+      const std::string_view shown = name.is_set() ? name.text() : "A device";
+      cards.push_back({.title = address.empty() ? std::string(shown) : formatted("{} ({})", shown, address),
+                       .vendor = std::string(device.field(Field::vendor).text()),
+                       .address = address,
+                       .is_gpu = device.field(Field::type).text() == "gpu",
+                       .bus = &unknown_node()});
+    }
+    Card& card = is_own_card ? cards.back() : cards[known->second];
+    for (const Place& place : device.places) {
+      if (place.api_node().kind == "host") {
+        card.bus = &place.node();
+      } else {
+        card.places.push_back(place);
+      }
+    }
+  }
+  return cards;
+}
+
+}  // namespace
+
+bool Card::is_in(std::string_view api) const {
+  return std::ranges::any_of(places, [&](const Place& place) { return place.api_node().kind == api; });
+}
+
+bool Card::is_usable() const {
+  return std::ranges::any_of(places, [](const Place& place) { return place.api()->is_compute(); });
+}
+
+Examination::Examination(const Snapshot& snapshot) : snapshot_(snapshot), cards_(find_cards(snapshot)) {}
+
+std::vector<const Card*> Examination::gpus_of(std::string_view vendor) const {
+  std::vector<const Card*> gpus;
+  for (const Card& card : cards_) {
+    if (card.is_gpu && card.vendor == vendor) gpus.push_back(&card);
+  }
+  return gpus;
+}
+
+bool Examination::has_usable_gpu(std::string_view vendor) const {
+  return std::ranges::any_of(gpus_of(vendor), &Card::is_usable);
+}
+
+bool Examination::surely_lacks(std::string_view vendor) const {
+  // WSL's GPUs are not on its bus.
+  return host()["bus.functions"].is_set() && !in_wsl() && gpus_of(vendor).empty();
+}
+
+const Node& Examination::api(std::string_view name) const {
+  const Node* node = snapshot_.find(name);
+  return node != nullptr ? *node : unknown_node();
+}
+
+bool Examination::is_installed(std::string_view name) const {
+  return was_asked(name) && api(name).status != Status::absent;
+}
+
+std::optional<bool> Examination::has_module(std::string_view name) const {
+  const Value& modules = host()["kernel.modules"];
+  if (!modules.is_list()) return {};
+  return modules.contains(name);
+}
+
+const Node* Examination::file(std::string_view path) const {
+  const auto found =
+      std::ranges::find(host().children, path, [](const Node& node) { return node["file.path"].text(); });
+  return path.empty() || found == host().children.end() ? nullptr : &*found;
+}
+
+bool Examination::lacks_file(std::string_view path) const {
+  const auto named =
+      std::ranges::count_if(host().children, [](const Node& node) { return node["file.path"].is_set(); });
+  return host()["dev.files"].integer() == named && file(path) == nullptr;
+}
+
+std::string Examination::assignment(std::string_view variable) const {
+  const auto value = snapshot_.variable(variable);
+  return value ? formatted("{}=\"{}\"", variable, *value) : "";
+}
+
+void Examination::raise(std::string summary, Lines evidence, std::string fix) {
+  std::erase(evidence, "");
+  findings_.push_back({rule_->id, rule_->severity, std::move(summary), std::move(evidence), std::move(fix)});
+}
+
+void Examination::explain_vendor(std::string_view vendor) {
+  for (const Card* gpu : gpus_of(vendor)) explain(*gpu);
+  if (const Node* native = snapshot_.find(native_api(vendor))) explain(*native);
+  if (vendor == "NVIDIA" && was_asked("nvml")) explain(api("nvml"));
+}
+
+void Examination::run(const Rule& rule) {
+  rule_ = &rule;
+  rule.check(*this);
+}
+
+std::string_view native_api(std::string_view vendor) {
+  if (vendor == "NVIDIA") return "cuda";
+  if (vendor == "AMD") return "hsa";
+  return vendor == "Intel" ? "level-zero" : "";
+}
+
+std::string api_title(std::string_view name) {
+  const Api* api = find_api(name);
+  return std::string(api != nullptr ? api->title : name);
+}
+
+std::string place_title(const Place& place) {
+  std::string title = api_title(place.api_node().kind);
+  if (place.chain().size() == 1) return title;
+  const std::string name = place.name();
+  return name.empty() ? formatted("{} {}", title, place.path()) : formatted("{} {} ({})", title, place.path(), name);
+}
+
+std::string failure_line(const Node& node) {
+  if (!node.failure) return {};
+  const Error& error = *node.failure;
+  std::string line = error.call.empty() ? error.name : formatted("{}: {}", error.call, error.name);
+  if (error.code) {
+    line = formatted("{} returned {}", error.call.empty() ? "the driver" : error.call, error.name);
+    const bool is_small = *error.code > -10000 && *error.code < 4096;
+    if (!error.name.starts_with("0x")) {
+      line += is_small ? formatted(" ({})", *error.code) : formatted(" ({:#x})", *error.code);
+    }
+  }
+  return error.detail.empty() ? line : formatted("{}: {}", line, error.detail);
+}
+
+std::string labelled(std::string_view label, std::string_view text) {
+  return text.empty() ? "" : formatted("{}: {}", label, text);
+}
+
+std::string cards_title(const std::vector<const Card*>& cards) {
+  if (cards.size() == 1) return cards.front()->title;
+  const bool are_alike = !cards.empty() && std::ranges::all_of(cards, [&](const Card* card) {
+    return card->is_gpu && !card->vendor.empty() && card->vendor == cards.front()->vendor;
+  });
+  return are_alike ? formatted("{} {} GPUs", cards.size(), cards.front()->vendor) : counted(cards.size(), "device");
+}
+
+Lines card_lines(const std::vector<const Card*>& cards) {
+  Lines lines;
+  for (const Card* card : cards) {
+    Lines facts;
+    if (const std::string_view driver = (*card)["pci.driver"].text(); !driver.empty()) {
+      facts.push_back(formatted("on the PCI bus, kernel driver {}", driver));
+    }
+    Lines listers;
+    for (const Place& place : card->places) {
+      std::string title = api_title(place.api_node().kind);
+      if (std::ranges::count(listers, title) == 0) listers.push_back(std::move(title));
+    }
+    if (!listers.empty()) facts.push_back("listed by " + joined(listers, ", "));
+    lines.push_back(formatted("{}: {}", card->title, joined(facts, "; ")));
+  }
+  return lines;
+}
+
+Lines operator+(Lines first, const Lines& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,=@";
+  if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) return std::string(text);
+  return formatted("'{}'", replaced(replaced(text, "`", "?"), "'", "'\\''"));
+}
+
+}  // namespace traitinfo::doctor

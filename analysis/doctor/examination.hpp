@@ -1,0 +1,104 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/devices.hpp"
+#include "analysis/doctor/doctor.hpp"
+
+namespace traitinfo::doctor {
+
+using Lines = std::vector<std::string>;
+
+/// A GPU or an accelerator as a whole: its partitions count as the card.
+struct Card {
+  /// "NVIDIA H100 80GB HBM3 (0000:18:00.0)".
+  std::string title = {};
+  std::string vendor = {};
+  /// Empty for a card that no API gives an address.
+  std::string address = {};
+  bool is_gpu = false;
+  /// Its node in the host's list of PCI devices; one with no answers if it is not there.
+  const Node* bus = nullptr;
+  /// Its nodes in the other APIs.
+  std::vector<Place> places = {};
+
+  const Value& operator[](std::string_view symbol) const { return (*bus)[symbol]; }
+  bool is_in(std::string_view api) const;
+  bool is_usable() const;
+};
+
+/// A snapshot as the rules read it, and what they have found in it so far.
+class Examination {
+ public:
+  explicit Examination(const Snapshot& snapshot);
+
+  const Snapshot& snapshot() const { return snapshot_; }
+  const std::vector<Card>& cards() const { return cards_; }
+  /// The GPUs of "NVIDIA", "AMD" or "Intel".
+  std::vector<const Card*> gpus_of(std::string_view vendor) const;
+  bool has_usable_gpu(std::string_view vendor) const;
+  /// Whether the PCI bus was read, and neither it nor any API has a GPU of this vendor.
+  bool surely_lacks(std::string_view vendor) const;
+
+  bool was_asked(std::string_view name) const { return snapshot_.find(name) != nullptr; }
+  /// An API's node; one with no answers and no status if it was not asked.
+  const Node& api(std::string_view name) const;
+  /// Whether it was asked and its library is there.
+  bool is_installed(std::string_view name) const;
+
+  const Node& host() const { return api("host"); }
+  bool in_container() const { return host()["os.container"].is_set(); }
+  bool in_wsl() const { return host()["os.wsl"].is_set(); }
+  /// Nothing when the list of modules is unknown.
+  std::optional<bool> has_module(std::string_view name) const;
+  /// The device file, or null.
+  const Node* file(std::string_view path) const;
+  /// Whether the device files were listed, and this one is not among them.
+  bool lacks_file(std::string_view path) const;
+  /// `NAME="value"`, or "" when it is not set.
+  std::string assignment(std::string_view variable) const;
+
+  /// Adds a finding of the rule being run, without its empty lines of evidence.
+  void raise(std::string summary, Lines evidence, std::string fix);
+  /// Tells the rules that follow that a finding has the cause of this failure, or of this card's absence.
+  void explain(const Node& node) { explained_.insert(&node); }
+  void explain(const Card& card) { explained_.insert(&card); }
+  /// The same for all of a vendor's GPUs and for its own APIs.
+  void explain_vendor(std::string_view vendor);
+  bool is_explained(const Node& node) const { return explained_.contains(&node); }
+  bool is_explained(const Card& card) const { return explained_.contains(&card); }
+
+  void run(const Rule& rule);
+  std::vector<Finding> take_findings() { return std::move(findings_); }
+
+ private:
+  const Snapshot& snapshot_;
+  std::vector<Card> cards_;
+  std::set<const void*> explained_;
+  const Rule* rule_ = nullptr;
+  std::vector<Finding> findings_;
+};
+
+/// The API through which a vendor's GPUs are natively reached: "cuda", "hsa", "level-zero", or "".
+std::string_view native_api(std::string_view vendor);
+/// "CUDA" for "cuda".
+std::string api_title(std::string_view name);
+/// "CUDA", "OpenCL platform1 (Clover)".
+std::string place_title(const Place& place);
+/// "cuInit returned CUDA_ERROR_NO_DEVICE (100)", or "" for a node with no recorded failure.
+std::string failure_line(const Node& node);
+/// "label: text", or "" for an empty text.
+std::string labelled(std::string_view label, std::string_view text);
+/// One card's title, or "8 NVIDIA GPUs".
+std::string cards_title(const std::vector<const Card*>& cards);
+/// A line for each card: its title, and where it is listed.
+Lines card_lines(const std::vector<const Card*>& cards);
+Lines operator+(Lines first, const Lines& second);
+/// A path or a name from a snapshot as one word of a shell command.
+std::string shell_word(std::string_view text);
+
+}  // namespace traitinfo::doctor

@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <map>
+
+#include "analysis/doctor/rules.hpp"
+#include "traits/text.hpp"
+
+// Drivers and queries that crashed, hung or failed, in any API.
+
+namespace traitinfo::doctor {
+namespace {
+
+/// The end of what the nearest driver printed, where its last words are.
+Lines last_output(const Place& place) {
+  constexpr std::size_t most_lines = 6;
+  constexpr std::size_t longest_line = 300;
+  const auto& chain = place.chain();
+  const auto speaker =
+      std::find_if(chain.rbegin(), chain.rend(), [](const Node* node) { return !node->output.empty(); });
+  if (speaker == chain.rend()) return {};
+  const std::vector<std::string_view> printed = split((*speaker)->output, "\r\n");
+  Lines lines;
+  for (std::size_t i = printed.size() - std::min(printed.size(), most_lines); i < printed.size(); ++i) {
+    lines.push_back(labelled("it printed", valid_utf8(printed[i].substr(0, longest_line))));
+  }
+  return lines;
+}
+
+Lines failure_evidence(const Place& place, const Error& error) {
+  return Lines{labelled("library", place.library()), labelled("call", error.call),
+               labelled(error.name == Error::crashed ? "ended by" : "cause", error.detail)} +
+         last_output(place);
+}
+
+/// Visits the nodes with this status whose cause no rule has given.
+void for_each_with(Examination& exam, Status status, const std::function<void(const Place&, const Error&)>& visit) {
+  walk(exam.snapshot(), [&](const Place& place) {
+    const Node& node = place.node();
+    if (node.status == status && !exam.is_explained(node)) visit(place, node.failure.value_or(Error{}));
+  });
+}
+
+std::string in_call(const Error& error) { return error.call.empty() ? "" : " in " + error.call; }
+
+void driver_crashed(Examination& exam) {
+  for_each_with(exam, Status::crashed, [&](const Place& place, const Error& error) {
+    exam.raise(
+        formatted("{} crashed{}", place_title(place), in_call(error)), failure_evidence(place, error),
+        "Every program that makes this call will crash too. Update or reinstall that driver, or remove it if its "
+        "hardware is gone. If it goes on, send its vendor the output of `traitinfo --json --redact`.");
+  });
+}
+
+void driver_hung(Examination& exam) {
+  for_each_with(exam, Status::timeout, [&](const Place& place, const Error& error) {
+    exam.raise(
+        formatted("{} hung{}", place_title(place), in_call(error)), failure_evidence(place, error),
+        "Look for GPU resets, Xid errors and ring timeouts in `sudo dmesg`: a stuck GPU needs a reset or a reboot. "
+        "If the machine is only slow to start its GPUs, allow more time with `--timeout 120`.");
+  });
+}
+
+void driver_failed(Examination& exam) {
+  for_each_with(exam, Status::failed, [&](const Place& place, const Error& error) {
+    const bool is_linker = error.call == "dlopen";
+    exam.raise(formatted("{} {}", place_title(place),
+                         is_linker ? "is installed but does not load" : "failed" + in_call(error)),
+               Lines{labelled("library", place.library()), failure_line(place.node())} + last_output(place),
+               is_linker
+                   ? "Install what the linker misses (`ldd` on the library lists it), or take the broken copy off "
+                     "LD_LIBRARY_PATH, or reinstall the driver."
+                   : "Look in `sudo dmesg` for the kernel driver's side of it, and check that the library and the "
+                     "kernel driver are of one release. Reinstall the driver if they are not.");
+  });
+}
+
+/// One finding for a query, however many devices it failed on.
+void raise_for_queries(Examination& exam, std::string_view outcome, std::string_view verb, const std::string& fix) {
+  struct Struck {
+    Place place;
+    const Answer* answer = nullptr;
+    Lines paths = {};
+  };
+  std::map<std::string, Struck> queries;
+  walk(exam.snapshot(), [&](const Place& place) {
+    // The rows that are slices of one answer fail together.
+    std::set<std::pair<std::string_view, std::uint32_t>> seen;
+    for (const Answer& answer : place.node().answers) {
+      if (!answer.error || answer.error->name != outcome) continue;
+      if (answer.trait != nullptr && !seen.emplace(answer.trait->query.call, answer.trait->query.id).second) continue;
+      const std::string key = formatted("{} {} {}", place.api_node().kind, place.library(), answer.symbol);
+      queries.try_emplace(key, Struck{place, &answer}).first->second.paths.push_back(place_title(place));
+    }
+  });
+  for (const auto& [key, struck] : queries) {
+    exam.raise(
+        formatted("{} {} when asked for {}", api_title(struck.place.api_node().kind), verb, struck.answer->symbol),
+        Lines{labelled("asked of", joined(struck.paths, ", "))} +
+            failure_evidence(struck.place, struck.answer->error.value_or(Error{})),
+        fix);
+  }
+}
+
+void query_crashed(Examination& exam) {
+  raise_for_queries(exam, Error::crashed, "crashed",
+                    "Programs that make this query will crash too; others may work. Update that driver. If it goes on, "
+                    "send its vendor the output of `traitinfo --json --redact`.");
+}
+
+void query_hung(Examination& exam) {
+  raise_for_queries(exam, Error::timeout, "hung",
+                    "Look for GPU resets, Xid errors and ring timeouts in `sudo dmesg`: a stuck GPU needs a reset or a "
+                    "reboot. If the GPU is only busy, allow more time with `--timeout 120`.");
+}
+
+// clang-format off
+constexpr Rule failure_table[] = {
+  {"driver-crashed", Severity::error, "A driver crashed, aborted or exited while it started or listed its devices.", driver_crashed},
+  {"driver-hung",    Severity::error, "A driver did not return from starting or from listing its devices.", driver_hung},
+  {"driver-failed",  Severity::error, "A driver does not load or returned an error, and no other finding has the cause.", driver_failed},
+  {"query-crashed",  Severity::error, "One query crashed its driver.", query_crashed},
+  {"query-hung",     Severity::error, "One query never returned.", query_hung},
+};
+// clang-format on
+
+}  // namespace
+
+constexpr std::span<const Rule> failure_rules = failure_table;
+
+}  // namespace traitinfo::doctor

@@ -1,0 +1,196 @@
+#include "backends/backend.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "backends/system/library.hpp"
+#include "traits/nvml/api.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::nvml {
+namespace {
+
+using Handle = void*;
+
+constexpr std::string_view link_state = "nvmlDeviceGetNvLinkState";
+
+template <typename... Parameters>
+auto* entry_point(const Library& library, std::string_view name) {
+  auto* function = library.find<int(Parameters...)>(name);
+  // Its name before driver 535.
+  if (function == nullptr && name == "nvmlDeviceGetCurrentClocksEventReasons") {
+    function = library.find<int(Parameters...)>("nvmlDeviceGetCurrentClocksThrottleReasons");
+  }
+  return function;
+}
+
+/// Each field has a result of its own beside the call's.
+Reply fetch_field(const Library& library, const Query& query, Handle device) {
+  auto* function = entry_point<Handle, int, FieldValue*>(library, query.call);
+  if (function == nullptr) return Reply::missing();
+  FieldValue field = {};
+  field.fieldId = query.id;
+  if (const int code = function(device, 1, &field); code != result::success) return Reply::refused(code);
+  if (field.nvmlReturn != result::success) return Reply::refused(field.nvmlReturn);
+  return Reply::of_bytes(std::string(reinterpret_cast<const char*>(&field.value), sizeof field.value));
+}
+
+/// Answers a row about the system, a GPU or MIG instance, or one of a GPU's links.
+Reply fetch(const Library& library, const Trait& trait, Handle device = nullptr, unsigned link_index = 0) {
+  alignas(std::max_align_t) std::array<char, 256> buffer = {};
+  char* const out = buffer.data();
+  const auto capacity = static_cast<unsigned>(buffer.size());
+  const Query& query = trait.query;
+
+  const auto invoke = [&](auto... arguments) {
+    auto* function = entry_point<decltype(arguments)...>(library, query.call);
+    if (function == nullptr) return Reply::missing();
+    if (const int code = function(arguments...); code != result::success) return Reply::refused(code);
+    std::size_t length = query.size != 0 ? query.size : trait.type.total_size();
+    if (length == 0) length = strnlen(out, capacity - 1) + 1;
+    return Reply::of_bytes(std::string(out, length));
+  };
+
+  switch (static_cast<Shape>(query.shape)) {
+    case system_text:
+      return invoke(out, capacity);
+    case system_value:
+      return invoke(out);
+    case device_text:
+      return invoke(device, out, capacity);
+    case device_value:
+      return invoke(device, out);
+    case device_words:
+      return query.size == 8 ? invoke(device, out, out + 4) : invoke(device, out, out + 4, out + 8, out + 12);
+    case device_struct: {
+      const std::uint32_t tag = struct_tag(query.size, query.id);
+      std::memcpy(out, &tag, sizeof tag);
+      return invoke(device, out);
+    }
+    case selected_text:
+      return invoke(device, query.id, out, capacity);
+    case selected_value:
+      return invoke(device, query.id, out);
+    case paired_value:
+      return invoke(device, first_of(query.id), second_of(query.id), out);
+    case field_value:
+      return fetch_field(library, query, device);
+    case link_value:
+      return invoke(device, link_index, out);
+  }
+  return {};
+}
+
+/// A call of start-up or enumeration.
+template <typename... Arguments>
+std::optional<Error> call_library(Scope& scope, const Library& library, std::string_view name, std::uint32_t id,
+                                  Arguments... arguments) {
+  auto* function = entry_point<Arguments...>(library, name);
+  if (function == nullptr) return Error{.name = "missing entry point", .call = std::string(name)};
+  const auto invoke = [&] { return function(arguments...); };
+  return scope.call(name, invoke, id);
+}
+
+bool has_code(const std::optional<Error>& error, int code) { return error && error->code == code; }
+
+/// A container or a job's cgroup may bar GPUs and instances that NVML counts: that is no fault.
+void note_unopened(Scope& scope, const Error& error) {
+  if (error.code == result::no_permission) return scope.set_status(Status::no_device, error);
+  scope.fail(error);
+}
+
+void read_links(Scope& gpu, const Library& library, Handle device) {
+  for (unsigned index = 0; index < max_links; ++index) {
+    unsigned state = 0;
+    const std::optional<Error> error = call_library(gpu, library, link_state, index, device, index, &state);
+    if (has_code(error, result::invalid_argument) || has_code(error, result::not_supported)) continue;
+    if (error && !error->code && !error->is_fatal()) return;
+    gpu.child("nvlink", index).read([&](const Trait& trait) {
+      if (trait.query.call != link_state) return fetch(library, trait, device, index);
+      if (error) return error->code ? Reply::refused(*error->code) : Reply::failed(*error);
+      return Reply::of_bytes(std::string(reinterpret_cast<const char*>(&state), sizeof state));
+    });
+  }
+}
+
+void read_instances(Scope& gpu, const Library& library, Handle device, unsigned gpu_index) {
+  if (!gpu["nvmlDeviceGetMigMode.current"].is_set()) return;
+  // A capacity, with gaps where there is no instance. No GPU has had more than seven.
+  constexpr std::string_view capacity_symbol = "nvmlDeviceGetMaxMigDeviceCount";
+  const std::size_t capacity = gpu.bounded(capacity_symbol, gpu[capacity_symbol].natural().value_or(7));
+  for (unsigned index = 0; index < capacity; ++index) {
+    Handle instance = nullptr;
+    const std::optional<Error> error =
+        call_library(gpu, library, "nvmlDeviceGetMigDeviceHandleByIndex", index, device, index, &instance);
+    if (has_code(error, result::not_found) || has_code(error, result::invalid_argument)) continue;
+    Scope scope = gpu.child("mig", index);
+    scope.set("mig.address", formatted("{}:{}", gpu_index, index));
+    if (error) {
+      note_unopened(scope, *error);
+      continue;
+    }
+    scope.read(
+        [&](const Trait& trait) { return trait.symbol == "mig.address" ? Reply() : fetch(library, trait, instance); });
+  }
+}
+
+void read_gpu(Scope& gpu, const Library& library, Handle device, unsigned index) {
+  // Once a GPU is lost, every further call could block and would say the same.
+  std::optional<Error> loss;
+  gpu.read([&](const Trait& trait) {
+    if (loss) return Reply();
+    Reply reply = fetch(library, trait, device);
+    if (has_code(reply.error, result::gpu_is_lost)) {
+      loss = error_of(api, result::gpu_is_lost);
+      loss->call = trait.query.call;
+    }
+    return reply;
+  });
+  if (!loss && gpu.wants("nvlink")) read_links(gpu, library, device);
+  if (!loss) read_instances(gpu, library, device, index);
+  if (loss) gpu.fail(*loss);
+}
+
+void collect(Scope& root) {
+  const std::optional<Library> opened = Library::open(root, {"libnvidia-ml.so.1"});
+  if (!opened) return;
+  const Library& library = *opened;
+
+  std::optional<Error> error = call_library(root, library, "nvmlInit_v2", 0);
+  // The library's own versions need no kernel driver, and matter most when that refuses it.
+  root.read([library, started = !error](const Trait& trait) {
+    return started || trait.symbol != "nvmlSystemGetDriverVersion" ? fetch(library, trait) : Reply();
+  });
+
+  unsigned count = 0;
+  if (!error) error = call_library(root, library, "nvmlDeviceGetCount_v2", 0, &count);
+  const bool lacks_hardware = has_code(error, result::driver_not_loaded) || has_code(error, result::gpu_not_found);
+  if (error && !lacks_hardware) return root.fail(*error);
+  if (error || count == 0) return root.set_status(Status::no_device, error);
+
+  const std::size_t bounded_count = root.bounded("nvmlDeviceGetCount_v2", count);
+  bool last_was_unknown = false;
+  for (unsigned index = 0; index < bounded_count; ++index) {
+    Handle device = nullptr;
+    error = call_library(root, library, "nvmlDeviceGetHandleByIndex_v2", index, index, &device);
+    // After a count that was too high, the first index that does not exist speaks for the rest.
+    const bool is_unknown = has_code(error, result::invalid_argument);
+    if (std::exchange(last_was_unknown, is_unknown) && is_unknown) continue;
+    Scope gpu = root.child("device", index);
+    if (error) {
+      note_unopened(gpu, *error);
+    } else {
+      read_gpu(gpu, library, device, index);
+    }
+  }
+}
+
+}  // namespace
+
+extern constexpr Backend backend{&api, collect};
+
+}  // namespace traitinfo::nvml

@@ -1,0 +1,1 @@
+traitinfo_mock(nvml SONAME libnvidia-ml.so.1)

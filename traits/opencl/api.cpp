@@ -1,0 +1,165 @@
+#include "traits/opencl/api.hpp"
+
+#include "traits/opencl/device_rows.hpp"
+
+namespace traitinfo::opencl {
+namespace {
+
+constexpr Trait loader_info(Uint id, std::string_view symbol, std::string_view label) {
+  return row({"clGetICDLoaderInfoOCLICD", id}, symbol, cl_string, label, as::text);
+}
+
+constexpr Trait context_from_type(Bitfield type, std::string_view symbol, std::string_view label) {
+  return row({"clCreateContextFromType", static_cast<Uint>(type)}, symbol, cl_uint, label, as::number).deep();
+}
+
+// clang-format off
+constexpr auto start_up_rows = checked_rows(section("", {
+    fact("icd.read_apart", types::truth, "Each driver was read on its own", as::boolean),
+    fact("icd.pairs_tried", types::u32, "Pairs of drivers tried", as::number),
+}));
+
+constexpr auto platform_rows = checked_rows(section("", {
+    platform_info(0x0902, "CL_PLATFORM_NAME", cl_string, "Name", as::text),
+    platform_info(0x0903, "CL_PLATFORM_VENDOR", cl_string, "Vendor", as::text),
+    platform_info(0x0901, "CL_PLATFORM_VERSION", cl_string, "Version", as::text),
+    platform_info(0x0906, "CL_PLATFORM_NUMERIC_VERSION", cl_version, "Version number", as_cl_version, platform_has("3.0|cl_khr_extended_versioning")).also("CL_PLATFORM_NUMERIC_VERSION_KHR").internal(),
+    platform_info(0x0900, "CL_PLATFORM_PROFILE", cl_string, "Profile", as::text),
+    fact("icd.file", types::string, "Registered by", as::text),
+    platform_info(0x0920, "CL_PLATFORM_ICD_SUFFIX_KHR", cl_string, "Function suffix", as::text, platform_has("cl_khr_icd")),
+    platform_info(0x0921, "CL_PLATFORM_UNLOADABLE_KHR", cl_bool, "Can be unloaded", as::boolean, platform_has("cl_khr_icd_unloadable")),
+    platform_info(0x0905, "CL_PLATFORM_HOST_TIMER_RESOLUTION", cl_ulong, "Host timer resolution", as::ns.where(0, "not supported"), platform_has("2.1")),
+    platform_info(0x403C, "CL_PLATFORM_MAX_KEYS_AMD", cl_size, "Max metadata keys", as::number, platform_has("cl_amd_object_metadata")),
+    platform_info(0x0908, "CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR", cl_platform_command_buffers, "Command buffers", as::names, platform_has("cl_khr_command_buffer_multi_device")),
+    platform_info(0x0909, "CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR", cl_svm_types, "SVM types", as::names, platform_has("cl_khr_unified_svm")),
+    platform_info(0x2044, "CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR", cl_memory_handles, "Imports memory", as::names, platform_has("cl_khr_external_memory")),
+    platform_info(0x2036, "CL_PLATFORM_SEMAPHORE_TYPES_KHR", cl_semaphore_types, "Semaphore types", as::names, platform_has("cl_khr_semaphore")),
+    platform_info(0x2037, "CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR", cl_semaphore_handles, "Imports semaphores", as::names, platform_has("cl_khr_external_semaphore")),
+    platform_info(0x2038, "CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR", cl_semaphore_handles, "Exports semaphores", as::names, platform_has("cl_khr_external_semaphore")),
+    platform_info(0x0904, "CL_PLATFORM_EXTENSIONS", cl_string, "Extensions", as::words),
+    platform_info(0x0907, "CL_PLATFORM_EXTENSIONS_WITH_VERSION", cl_name_versions, "Extension revisions", as::named_version, platform_has("3.0|cl_khr_extended_versioning")).also("CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR").internal(),
+    row({"clCreateContextFromType", param_id::context_offline_devices}, "offline.devices", cl_uint, "Devices it can compile for", as::number, platform_has("cl_amd_offline_devices")).deep(),
+}));
+
+// Every pairing of a node's channel orders with its data types is a format.
+constexpr auto image_format_rows = checked_rows(section("", {
+    fact("image.channel_orders", cl_channel_orders, "Channel orders", as::names).deep(),
+    fact("image.data_types", cl_channel_types, "Data types", as::names).deep(),
+    fact("image.read", cl_image_types, "Read", as::names).deep(),
+    fact("image.write", cl_image_types, "Write", as::names).deep(),
+    fact("image.read_write", cl_image_types, "Read and write in one kernel", as::names).deep(),
+}));
+
+// An offline device answers little else.
+constexpr auto offline_device_rows = checked_rows(section("", {
+    device_info(0x102B, "CL_DEVICE_NAME", cl_string, "Name", as::text).deep(),
+    device_info(0x1000, "CL_DEVICE_TYPE", cl_device_type, "Type", as::names).deep(),
+    device_info(0x404A, "CL_DEVICE_GFXIP_MAJOR_AMD", cl_uint, "Graphics IP major", as::number, on_amd_gpu).deep(),
+    device_info(0x404B, "CL_DEVICE_GFXIP_MINOR_AMD", cl_uint, "Graphics IP minor", as::number, on_amd_gpu).deep(),
+    device_info(0x1004, "CL_DEVICE_MAX_WORK_GROUP_SIZE", cl_size, "Max work-group size", as::number).deep(),
+    device_info(0x1030, "CL_DEVICE_EXTENSIONS", cl_string, "Extensions", as::words).deep().internal(),
+}));
+
+constexpr auto null_platform_rows = checked_rows(section("", {
+    platform_info(param_id::platform_name, "null.platform", cl_string, "Platform used", as::text).deep(),
+    row({"clGetDeviceIDs"}, "null.devices", cl_uint, "Devices listed", as::number).deep(),
+    context_from_type(device_type::preferred, "null.context.default", "Devices in a default context"),
+    context_from_type(device_type::cpu, "null.context.cpu", "Devices in a CPU context"),
+    context_from_type(device_type::gpu, "null.context.gpu", "Devices in a GPU context"),
+    context_from_type(device_type::accelerator, "null.context.accelerator", "Devices in an accelerator context"),
+    context_from_type(device_type::custom, "null.context.custom", "Devices in a custom context"),
+    context_from_type(device_type::all, "null.context.all", "Devices in a context of all types"),
+}));
+
+constexpr auto loader_rows = checked_rows(section("", {
+    loader_info(3, "CL_ICDL_NAME", "Name"),
+    loader_info(4, "CL_ICDL_VENDOR", "Vendor"),
+    loader_info(2, "CL_ICDL_VERSION", "Version"),
+    loader_info(1, "CL_ICDL_OCL_VERSION", "Claims to support"),
+    fact("loader.exported_version", types::string, "Has the functions of OpenCL", as::text),
+}));
+
+constexpr Name outcome_names[] = {
+    {0, "loaded", "loaded"},
+    {1, "duplicate", "same library as another"},
+    {2, "no-platforms", "loaded, found nothing"},
+    {3, "unlisted", "not accepted by the loader"},
+    {4, "ignored", "ignored by this loader"},
+    {5, "unreadable", "file unreadable"},
+    {6, "empty", "file empty"},
+    {7, "missing", "library missing"},
+    {8, "unloadable", "library does not load"},
+    {9, "not-a-driver", "not an OpenCL driver"},
+    {10, "loader", "a loader, not a driver"},
+    {11, "failed", "failed to start"},
+};
+
+constexpr auto registration_rows = checked_rows(section("", {
+    fact("icd.file", types::string, "File", as::text),
+    fact("icd.name", types::string, "Names", as::text),
+    fact("icd.crlf", types::truth, "Ends in CRLF", as::boolean),
+    fact("icd.outcome", types::enumeration("outcome", 4, outcome_names), "Outcome", as::names),
+    fact("icd.crashes_with", types::array(types::string), "Crashes together with", as::text),
+}));
+
+constexpr auto unregistered_rows = checked_rows(section("", {
+    fact("icd.library", types::string, "Library", as::text),
+    fact("icd.usual_file", types::string, "Usually registered by", as::text),
+}));
+
+constexpr FieldSource device_fields[] = {
+    {.field = Field::name, .read = device_name},
+    {.field = Field::vendor, .read = device_vendor},
+    {.field = Field::type, .read = device_class},
+    {.field = Field::arch, .read = device_architecture},
+    {.field = Field::memory, .symbol = "CL_DEVICE_GLOBAL_MEM_SIZE"},
+    {.field = Field::compute_units, .symbol = "CL_DEVICE_MAX_COMPUTE_UNITS"},
+    {.field = Field::clock, .symbol = "CL_DEVICE_MAX_CLOCK_FREQUENCY"},
+    {.field = Field::pci, .read = device_pci_address},
+    {.field = Field::uuid, .symbol = "CL_DEVICE_UUID_KHR"},
+    {.field = Field::driver, .symbol = "CL_DRIVER_VERSION"},
+};
+
+constexpr Table opencl_tables[] = {
+    {.rows = start_up_rows},
+    {.kind = "platform", .title = "Platform", .rows = platform_rows, .role = Role::group, .name_symbol = "CL_PLATFORM_NAME",
+     .raw = {.tag_symbol = "CL_PLATFORM_ICD_SUFFIX_KHR", .count_line = "#PLATFORMS"}},
+    {.kind = "device", .title = "Device", .rows = device_rows, .role = Role::device, .fields = device_fields,
+     .raw = {.count_line = "#DEVICES", .symbol = clinfo_symbol}},
+    {.kind = "image_formats", .title = "Image formats", .rows = image_format_rows},
+    {.kind = "offline_device", .title = "Offline device", .rows = offline_device_rows, .layout = Layout::grid},
+    {.kind = "null_platform", .title = "When a program names no platform", .rows = null_platform_rows},
+    {.kind = "loader", .title = "Loader", .rows = loader_rows, .raw = {.tag = "OCLICD"}},
+    {.kind = "registration", .title = "Registration", .rows = registration_rows, .layout = Layout::grid},
+    {.kind = "unregistered", .title = "Unregistered driver", .rows = unregistered_rows, .layout = Layout::grid},
+};
+// clang-format on
+
+constexpr std::string_view opencl_variables[] = {
+    "OCL_ICD_*",
+    "OPENCL_VENDOR_PATH",
+    "OPENCL_LAYERS",
+    "OPENCL_LAYER_PATH",
+    "RUSTICL_*",
+    "POCL_*",
+    "OCLGRIND_*",
+    "CL_CONFIG_*",
+    "CUDA_VISIBLE_DEVICES",
+    "ROCR_VISIBLE_DEVICES",
+    "GPU_DEVICE_ORDINAL",
+    "GPU_MAX_ALLOC_PERCENT",
+    "GPU_SINGLE_ALLOC_PERCENT",
+    "ZE_AFFINITY_MASK",
+};
+
+}  // namespace
+
+extern constexpr Api api{.name = "opencl",
+                         .title = "OpenCL",
+                         .tag = "OPENCL",
+                         .rank = Rank::opencl,
+                         .tables = opencl_tables,
+                         .errors = error_names,
+                         .variables = opencl_variables};
+
+}  // namespace traitinfo::opencl

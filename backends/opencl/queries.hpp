@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "backends/system/library.hpp"
+#include "traits/opencl/abi.hpp"
+
+namespace traitinfo::opencl {
+
+/// The functions of the ICD loader, or of a library that is a whole OpenCL by itself. All are in OpenCL 1.0.
+struct Loader {
+  /// Fails `root` when the library lacks one.
+  static std::optional<Loader> open(Scope& root);
+
+  Library library;
+  GetPlatformIds* get_platform_ids = nullptr;
+  GetDeviceIds* get_device_ids = nullptr;
+  GetInfo* get_platform_info = nullptr;
+  GetInfo* get_device_info = nullptr;
+  GetFunctionAddress* get_function_address = nullptr;
+  CreateContext* create_context = nullptr;
+  CreateContextFromType* create_context_from_type = nullptr;
+  GetInfo* get_context_info = nullptr;
+  GetImageFormats* get_image_formats = nullptr;
+  CreateProgram* create_program = nullptr;
+  BuildProgram* build_program = nullptr;
+  GetInfoForDevice* get_build_info = nullptr;
+  CreateKernel* create_kernel = nullptr;
+  GetInfoForDevice* get_work_group_info = nullptr;
+};
+
+struct Listing {
+  std::vector<Handle> handles = {};
+  std::optional<Error> error = {};
+
+  bool failed_with(Int code) const { return error && error->code == code; }
+};
+
+/// The count-then-handles protocol over `list(capacity, out, count)`. `id` is as in Scope::call.
+Listing list_handles(Scope& scope, std::string_view function, const std::function<Int(Uint, Handle*, Uint*)>& list,
+                     Uint id = 0);
+
+/// The objects whose handles a device's answers may hold.
+struct Neighbours {
+  Handle platform = nullptr;
+  std::size_t platform_index = 0;
+  std::span<const Handle> devices = {};
+};
+
+/// One row of clGetPlatformInfo or clGetDeviceInfo, with handles and pointers turned into text.
+Reply query_info(GetInfo* get_info, Handle object, const Trait& trait, const Scope& scope,
+                 const Neighbours& neighbours = {});
+
+}  // namespace traitinfo::opencl

@@ -1,0 +1,119 @@
+#include "backends/opencl/registrations.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "backends/system/files.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::opencl {
+namespace {
+
+bool names_folder(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
+}
+
+/// Not read_file(): what the loader opens lies under the sysroot only if a variable says so.
+std::optional<std::string> leading_bytes(const std::string& path, std::size_t limit) {
+  std::error_code trouble;
+  const std::uintmax_t length = std::filesystem::file_size(path, trouble);
+  if (trouble) {
+    errno = trouble.value();
+    return std::nullopt;
+  }
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return std::nullopt;
+  std::string bytes(std::min<std::uintmax_t>(length, limit), '\0');
+  file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  bytes.resize(static_cast<std::size_t>(file.gcount()));
+  return bytes;
+}
+
+/// Loaders differ in the variables they read and, by build, in their folder. Asking one for its name would start every
+/// driver, so these come from the strings in its file.
+struct LoaderHabits {
+  bool is_ocl_icd = false;
+  bool reads_file_names = false;
+  std::string folder = "/etc/OpenCL/vendors";
+};
+
+LoaderHabits habits_of(const std::string& loader_file) {
+  const std::string image = leading_bytes(loader_file, std::size_t{4} << 20).value_or("");
+  LoaderHabits habits{.is_ocl_icd = contains(image, "OPENCL_VENDOR_PATH"),
+                      .reads_file_names = contains(image, "OCL_ICD_FILENAMES")};
+  const std::size_t ending = image.find("/OpenCL/vendors");
+  if (ending != std::string::npos) {
+    const char* whole = &image[image.rfind('\0', ending) + 1];
+    if (whole[0] == '/') habits.folder = whole;
+  }
+  return habits;
+}
+
+Registration read_icd_file(const std::string& path, const LoaderHabits& habits) {
+  constexpr std::size_t longest_path = 4096;
+  auto content = leading_bytes(path, longest_path);
+  if (!content) return {.file = path, .unreadable = Error{.name = "unreadable", .detail = std::strerror(errno)}};
+  // ocl-icd takes the first line, and the Khronos loader everything but a final LF.
+  content->resize(std::min(content->size(), content->find('\0')));
+  if (habits.is_ocl_icd) content->resize(std::min(content->size(), content->find('\n')));
+  if (content->ends_with('\n')) content->pop_back();
+  return {.file = path, .name = *content};
+}
+
+std::vector<Registration> read_icd_folder(const std::string& folder, const LoaderHabits& habits) {
+  std::vector<Registration> found;
+  std::error_code trouble;
+  for (std::filesystem::directory_iterator entry(folder, trouble), end; !trouble && entry != end;
+       entry.increment(trouble)) {
+    const std::string path = entry->path().lexically_normal().string();
+    if (path.ends_with(".icd") && found.size() < max_objects / 2) found.push_back(read_icd_file(path, habits));
+  }
+  // The order of a folder differs between like machines.
+  std::ranges::sort(found, {}, &Registration::file);
+  return found;
+}
+
+std::vector<Registration> chosen_by_ocl_icd(const std::string& default_folder, const LoaderHabits& habits) {
+  std::string folder = environment_variable("OPENCL_VENDOR_PATH").value_or("");
+  if (folder.empty()) folder = default_folder;
+  const std::string choice = environment_variable("OCL_ICD_VENDORS").value_or("");
+  if (choice.empty()) return read_icd_folder(folder, habits);
+  if (names_folder(choice)) return read_icd_folder(choice, habits);
+  if (!choice.ends_with(".icd")) return {{.file = "OCL_ICD_VENDORS", .name = choice}};
+  if (!contains(choice, "/")) {
+    Registration in_folder = read_icd_file(folder + "/" + choice, habits);
+    if (!in_folder.unreadable) return {std::move(in_folder)};
+  }
+  return {read_icd_file(choice, habits)};
+}
+
+std::vector<Registration> chosen_by_khronos(const std::string& default_folder, const LoaderHabits& habits) {
+  const std::string folder = environment_variable("OCL_ICD_VENDORS").value_or(default_folder);
+  if (folder.empty() || folder == default_folder || names_folder(folder)) return read_icd_folder(folder, habits);
+  return {{.file = "OCL_ICD_VENDORS", .name = folder, .ignored = true}};
+}
+
+}  // namespace
+
+Registry read_registry(const std::string& loader_file) {
+  const LoaderHabits habits = habits_of(loader_file);
+  const std::string folder = inside_sysroot(habits.folder);
+  Registry registry{{}, read_icd_folder(folder, habits)};
+
+  const std::string file_names = environment_variable("OCL_ICD_FILENAMES").value_or("");
+  for (const std::string_view name : split(file_names, ":")) {
+    registry.in_use.push_back(
+        {.file = "OCL_ICD_FILENAMES", .name = std::string(name), .ignored = !habits.reads_file_names});
+  }
+  for (Registration& chosen :
+       habits.is_ocl_icd ? chosen_by_ocl_icd(folder, habits) : chosen_by_khronos(folder, habits)) {
+    registry.in_use.push_back(std::move(chosen));
+  }
+  return registry;
+}
+
+}  // namespace traitinfo::opencl

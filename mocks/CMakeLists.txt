@@ -1,4 +1,4 @@
-add_library(traitinfo_recording STATIC common/recording.cpp common/faults.cpp)
+add_library(traitinfo_recording STATIC common/recording.cpp common/fault.cpp common/misbehaviour.cpp)
 target_link_libraries(traitinfo_recording PUBLIC traitinfo_plain_traits traitinfo_self_contained ${CMAKE_DL_LIBS})
 
 add_custom_target(mocks ALL)
@@ -32,7 +32,7 @@ foreach(api IN LISTS TRAITINFO_APIS)
 endforeach()
 traitinfo_api_list(staged_apis ${staged_apis})
 list(TRANSFORM staged_apis APPEND "/stage.cpp" OUTPUT_VARIABLE stage_sources)
-add_library(traitinfo_stage STATIC common/stage.cpp ${stage_sources})
+add_library(traitinfo_stage STATIC common/stage.cpp common/fault.cpp ${stage_sources})
 target_link_libraries(traitinfo_stage PUBLIC traitinfo_traits)
 
 # The mocks rest on ELF and on glibc's dynamic linker.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,9 @@ class NoSuchDevice : public std::runtime_error {
 
 /// The snapshot that the shared options describe: this machine's or --from's, narrowed by --api and -d, and redacted.
 Snapshot read_machine(const Arguments& arguments, const Needs& needs = {});
+
+/// Records in the snapshot an option that limited or widened it.
+void note_option(Snapshot& snapshot, std::string_view name, Value value);
 
 /// The APIs that --api names; none without that option.
 std::vector<const Api*> chosen_apis(const Arguments& arguments);

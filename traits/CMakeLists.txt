@@ -10,3 +10,5 @@ if(TRAITINFO_SANITIZE)
 else()
   add_library(traitinfo_plain_traits ALIAS traitinfo_traits)
 endif()
+
+set_source_files_properties(text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

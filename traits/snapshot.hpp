@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -116,6 +115,9 @@ struct Snapshot {
 /// Whether a driver at or below this node crashed, hung or failed to start: exit status 3.
 bool has_failure(const Node& node);
 bool has_failure(const Snapshot& snapshot);
+/// Whether this node's own failure may have hidden objects. A driver that crashed or hung in a row's query has that
+/// status too, but lost the row alone.
+bool stopped_early(const Node& node);
 
 /// Ties an API's nodes and answers to their tables: resolves aliases, puts them in table order, and checks each value
 /// against its row's type. Throws UserError, naming the place, for a wrong type or a symbol given twice.

@@ -22,10 +22,4 @@ std::string read_input(const std::string& path, std::size_t limit);
 /// What messages call that input.
 std::string input_name(const std::string& path);
 
-/// The parts of the format that the worker stream shares. The readers throw UserError.
-Value to_value(const Error& error);
-Error error_from(const Value& value);
-Value to_value(const Node& node);
-Node node_from(Value value);
-
 }  // namespace traitinfo

@@ -5,12 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "traits/variables.hpp"
+
 // The machine's own files, under --sysroot when it is given. Every path here is as the machine would spell it.
 
 namespace traitinfo {
-
-/// The variable that carries --sysroot to workers, and is the option's default.
-inline constexpr const char* sysroot_variable = "TRAITINFO_SYSROOT";
 
 /// "" when there is none.
 std::string sysroot();

@@ -51,6 +51,8 @@ std::string runtime_path(const std::string& environment, const std::string& rela
 bool exists(const std::string& path);
 bool on_path(const std::string& name);
 std::string file_text(const std::string& path);
+/// Fails with a diff unless the file holds this text. With TRAITINFO_UPDATE_GOLDEN set, it writes the file first.
+void expect_file_is(const std::string& path, const std::string& actual);
 
 /// A folder that is removed with its content.
 class Scratch {
@@ -76,10 +78,10 @@ bool everything_is_installed();
 }  // namespace traitinfo::test
 
 /// Skips the test, visibly, without something optional; where everything should be installed, fails it instead.
-#define REQUIRE_INSTALLED(condition, what)                                             \
-  do {                                                                                 \
-    if (!(condition)) {                                                                \
+#define REQUIRE_INSTALLED(condition, what)                                              \
+  do {                                                                                  \
+    if (!(condition)) {                                                                 \
       ASSERT_FALSE(::traitinfo::test::everything_is_installed()) << "needs " << (what); \
-      GTEST_SKIP() << "needs " << (what);                                              \
-    }                                                                                  \
+      GTEST_SKIP() << "needs " << (what);                                               \
+    }                                                                                   \
   } while (false)

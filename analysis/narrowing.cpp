@@ -1,0 +1,75 @@
+#include "analysis/narrowing.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "traits/place.hpp"
+#include "traits/registry.hpp"
+
+namespace traitinfo {
+namespace {
+
+bool is_listed(const Node& node) {
+  return node.has_role(Role::device) || node.has_role(Role::group) || is_failure(node.status);
+}
+
+void keep_rows_below(Node& node, const RowFilter& filter) {
+  std::erase_if(node.answers, [&](const Answer& answer) { return !filter.passes(answer); });
+  std::erase_if(node.children, [&](const Node& child) { return !is_listed(child) && !filter.passes_any(child); });
+  for (Node& child : node.children) keep_rows_below(child, filter);
+}
+
+// Notes which symbols a field's function reads.
+class WatchedFacts final : public Facts {
+ public:
+  WatchedFacts(const Facts& facts, std::set<std::string, std::less<>>& symbols) : facts_(facts), symbols_(symbols) {}
+  const Value& operator[](std::string_view symbol) const override {
+    symbols_.emplace(symbol);
+    return facts_[symbol];
+  }
+  const Node& node() const override { return facts_.node(); }
+
+ private:
+  const Facts& facts_;
+  std::set<std::string, std::less<>>& symbols_;
+};
+
+void keep_listing_below(const Place& place, Node& node) {
+  std::erase_if(node.children, [](const Node& child) { return !is_listed(child); });
+  for (Node& child : node.children) keep_listing_below(place.child(child), child);
+  std::set<std::string, std::less<>> naming;
+  if (const Table* table = node.table) {
+    for (const std::string_view symbol : {table->name_symbol, table->selector_symbol, table->raw.tag_symbol}) {
+      naming.emplace(symbol);
+    }
+    read_field(*table, Field::name, WatchedFacts(place, naming));
+  }
+  std::erase_if(node.answers, [&](const Answer& answer) { return !naming.contains(answer.symbol); });
+}
+
+}  // namespace
+
+bool RowFilter::passes(std::string_view symbol) const {
+  return passes_all() ||
+         std::any_of(props_.begin(), props_.end(), [&](const std::string& p) { return symbol_contains(symbol, p); });
+}
+
+bool RowFilter::passes(const Answer& answer) const {
+  return passes(answer.symbol) || (answer.trait != nullptr && passes(answer.trait->aliases));
+}
+
+bool RowFilter::passes_any(const Node& node) const {
+  return std::any_of(node.answers.begin(), node.answers.end(), [&](const Answer& a) { return passes(a); }) ||
+         std::any_of(node.children.begin(), node.children.end(), [&](const Node& c) { return passes_any(c); });
+}
+
+void keep_rows(Snapshot& snapshot, const RowFilter& filter) {
+  if (filter.passes_all()) return;
+  for (Node& node : snapshot.apis) keep_rows_below(node, filter);
+}
+
+void keep_listing(Snapshot& snapshot) {
+  for (Node& node : snapshot.apis) keep_listing_below(Place(node), node);
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "traits/snapshot.hpp"
+
+namespace traitinfo {
+
+/// The rows that --prop asks for; all rows when it is not given.
+class RowFilter {
+ public:
+  RowFilter() = default;
+  explicit RowFilter(std::vector<std::string> props) : props_(std::move(props)) {}
+
+  bool passes_all() const { return props_.empty(); }
+  bool passes(const Answer& answer) const;
+  bool passes(std::string_view symbol) const;
+  /// Whether a row at or below this node passes.
+  bool passes_any(const Node& node) const;
+
+ private:
+  std::vector<std::string> props_;
+};
+
+/// Removes the rows that do not pass, and the parts of devices that are left with none.
+void keep_rows(Snapshot& snapshot, const RowFilter& filter);
+
+/// Leaves what --list shows: platforms and devices with the rows that name them, and whatever failed.
+void keep_listing(Snapshot& snapshot);
+
+}  // namespace traitinfo

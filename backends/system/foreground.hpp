@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace traitinfo {
+
+/// Runs a user's command, found on PATH, and passes this process's signals on to it. Gives its wait status. Throws
+/// UserError when it cannot be started.
+int run_in_foreground(const std::vector<std::string>& command);
+
+/// The exit status of a command that exited. If a signal killed it, this process dies of the same signal.
+int end_as(int wait_status);
+
+/// A new private folder under TMPDIR, removed with its content. Until then, signals that would end the process wait.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace traitinfo

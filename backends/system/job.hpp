@@ -1,0 +1,76 @@
+#pragma once
+
+#include <poll.h>
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "backends/backend.hpp"
+#include "backends/system/worker_process.hpp"
+#include "traits/worker_stream.hpp"
+
+namespace traitinfo {
+
+using Clock = std::chrono::steady_clock;
+
+/// The reading of one API, or of one of its drivers, by a worker that is restarted after each call that kills it.
+class Job {
+ public:
+  Job(const Api& api, std::vector<std::string> command, Part part, std::chrono::duration<double> timeout);
+
+  /// Starts on a request; what earlier ones found is kept.
+  void ask(const Request& request);
+  /// Takes in what has arrived, and deals with a worker that has died or whose call is overdue.
+  void advance();
+  /// Gives up on the call in flight and on all after it.
+  void stop();
+
+  bool finished() const { return finished_; }
+  /// Whether its worker is still there to take another request.
+  bool can_go_on() const { return process_ != nullptr; }
+  void add_descriptors(std::vector<pollfd>& descriptors) const;
+  /// When advance() is due even if nothing arrives.
+  Clock::time_point next_look() const;
+  /// "CUDA (cuInit)".
+  std::string activity() const;
+  const Part& part() const { return part_; }
+
+  /// The linked node, with every crash and hang marked. It is moved out unless another request is to follow.
+  Node result(bool keep);
+
+ private:
+  struct Death {
+    CallInFlight call;
+    Error error;
+    std::string output;
+  };
+
+  void start();
+  bool take_records();
+  void take_output();
+  std::string captured_output() const;
+  void bury(std::string_view name, std::string detail, bool may_restart = true);
+  void mark_deaths();
+
+  const Api& api_;
+  std::vector<std::string> command_;
+  Part part_;
+  std::chrono::duration<double> timeout_;
+  Request request_;
+  StreamReader reader_;
+  std::unique_ptr<WorkerProcess> process_;
+  Clock::time_point call_began_;
+  std::optional<Clock::time_point> closed_at_;
+  std::string output_start_;
+  std::string output_end_;
+  std::size_t output_size_ = 0;
+  std::vector<Death> deaths_;
+  /// How much trouble each of the API's children has been, by its path.
+  std::map<std::string, int> trouble_;
+  bool finished_ = false;
+};
+
+}  // namespace traitinfo

@@ -1,0 +1,107 @@
+#include "formatters/human_view.hpp"
+
+#include <algorithm>
+
+#include "formatters/device_table.hpp"
+#include "formatters/outline.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+constexpr std::size_t indent_step = 2;
+// A rare long label overhangs rather than pushing every value to the right.
+constexpr std::size_t last_value_column = 52;
+constexpr std::size_t narrowest_values = 40;
+
+class HumanWriter {
+ public:
+  explicit HumanWriter(const Page& page) : page_(page) {}
+
+  void add_api(const Outline& outline) {
+    column_ = 0;
+    measure(outline, 0);
+    add_outline(outline, 0);
+  }
+
+  void add_titled(std::string_view title, const std::vector<OutlineRow>& rows) {
+    if (rows.empty()) return;
+    column_ = 0;
+    measure(rows, indent_step);
+    add_heading(title, 0);
+    for (const OutlineRow& row : rows) add_row(row, indent_step);
+  }
+
+  void add_heading(std::string_view heading, std::size_t indent, bool after_gap = true) {
+    if (!text_.empty() && after_gap) text_ += '\n';
+    add_line(indent, page_.styled(heading, indent == 0 ? Emphasis::title : Emphasis::heading));
+  }
+
+  void add_grid(const Grid& grid, std::size_t indent) { text_ += grid_text(grid, indent, page_); }
+  void add_line(std::size_t indent, std::string_view line) { text_.append(indent, ' ').append(line) += '\n'; }
+  std::string take() { return std::move(text_); }
+
+ private:
+  // A lone section needs no title to tell it from others.
+  static bool is_titled(const Outline& outline, const OutlineSection& section) {
+    const auto has_title = [](const OutlineSection& other) { return !other.title.empty(); };
+    return has_title(section) &&
+           (!section.grid.empty() || std::count_if(outline.sections.begin(), outline.sections.end(), has_title) > 1);
+  }
+
+  static std::size_t rows_indent(const Outline& outline, const OutlineSection& section, std::size_t indent) {
+    return indent + (is_titled(outline, section) ? 2 : 1) * indent_step;
+  }
+
+  void measure(const std::vector<OutlineRow>& rows, std::size_t indent) {
+    for (const OutlineRow& row : rows) {
+      column_ = std::max(column_, std::min(indent + display_width(row.label) + 2, last_value_column));
+    }
+  }
+
+  void measure(const Outline& outline, std::size_t indent) {
+    for (const auto& section : outline.sections) measure(section.rows, rows_indent(outline, section, indent));
+    for (const Outline& child : outline.children) measure(child, indent + indent_step);
+  }
+
+  void add_outline(const Outline& outline, std::size_t indent) {
+    add_heading(outline.heading, indent, indent <= indent_step || !outline.place.node().has_role(Role::detail));
+    for (const OutlineSection& section : outline.sections) {
+      if (is_titled(outline, section)) add_line(indent + indent_step, page_.styled(section.title, Emphasis::heading));
+      for (const OutlineRow& row : section.rows) add_row(row, rows_indent(outline, section, indent));
+      add_grid(section.grid, rows_indent(outline, section, indent));
+    }
+    for (const Outline& child : outline.children) add_outline(child, indent + indent_step);
+  }
+
+  void add_row(const OutlineRow& row, std::size_t indent) {
+    const std::size_t room = std::max(page_.width, column_ + narrowest_values) - column_;
+    std::string start = padded(std::string(indent, ' ') + row.label + "  ", column_);
+    for (const std::string& line : row.separator == "\n" ? row.items : wrapped(row.items, row.separator, room)) {
+      add_line(0, start + page_.styled(line, row.emphasis));
+      start.assign(column_, ' ');
+    }
+  }
+
+  const Page& page_;
+  std::size_t column_ = 0;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string human_view(const Snapshot& snapshot, const RowFilter& filter, const Page& page) {
+  HumanWriter writer(page);
+  if (filter.passes_all()) {
+    const std::vector<Device> devices = find_devices(snapshot);
+    writer.add_heading(snapshot.host.empty() ? "Devices" : "Devices of " + printable(snapshot.host), 0);
+    if (devices.empty()) writer.add_line(indent_step, "none");
+    if (!devices.empty()) writer.add_grid(device_grid(devices), indent_step);
+    writer.add_titled("APIs with nothing to show", idle_api_rows(snapshot));
+    writer.add_titled("Variables that affect drivers", environment_rows(snapshot));
+  }
+  for (const Outline& outline : outline_of(snapshot, filter)) writer.add_api(outline);
+  return writer.take();
+}
+
+}  // namespace traitinfo

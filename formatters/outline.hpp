@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/narrowing.hpp"
+#include "formatters/page.hpp"
+#include "traits/place.hpp"
+
+// What the report says to people, before any view lays it out. All its text is printable.
+
+namespace traitinfo {
+
+struct OutlineRow {
+  std::string label;
+  /// Empty for what is no property, such as a driver's status.
+  std::string symbol;
+  std::vector<std::string> items;
+  /// What stands between items; "\n" when each has a line of its own.
+  std::string_view separator = ", ";
+  Emphasis emphasis = Emphasis::plain;
+};
+
+/// Titled rows, or a titled table of like children.
+struct OutlineSection {
+  /// May be empty.
+  std::string title;
+  std::vector<OutlineRow> rows = {};
+  Grid grid = {};
+};
+
+/// An API or one of its objects. It borrows its snapshot.
+struct Outline {
+  Place place;
+  std::string heading;
+  std::vector<OutlineSection> sections = {};
+  std::vector<Outline> children = {};
+};
+
+/// The APIs that have something to show.
+std::vector<Outline> outline_of(const Snapshot& snapshot, const RowFilter& filter);
+/// A row for each of the others: not installed, or no device.
+std::vector<OutlineRow> idle_api_rows(const Snapshot& snapshot);
+/// A row for each recorded variable.
+std::vector<OutlineRow> environment_rows(const Snapshot& snapshot);
+
+/// "CUDA", "Device 0: NVIDIA H100".
+std::string heading_of(const Place& place);
+/// "not installed", "crashed in cuInit: SIGSEGV"; empty for a node that is well.
+std::string status_text(const Node& node);
+/// Whether an API is not installed or has no device, and nothing in it failed.
+bool is_idle(const Node& api_node);
+
+}  // namespace traitinfo

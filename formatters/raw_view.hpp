@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/narrowing.hpp"
+
+namespace traitinfo {
+
+/// One value a line, as "[TAG] SYMBOL VALUE", in the shape that scripts for `clinfo --raw` parse.
+std::string raw_view(const Snapshot& snapshot, const RowFilter& filter);
+
+}  // namespace traitinfo

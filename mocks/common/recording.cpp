@@ -1,0 +1,116 @@
+#include "mocks/common/recording.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <unordered_map>
+
+#include "mocks/common/misbehaviour.hpp"
+#include "traits/codec.hpp"
+#include "traits/place.hpp"
+#include "traits/snapshot_file.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::mock {
+
+struct Recording::State {
+  Node root;
+  std::vector<Fault> faults;
+  std::string trace_file;
+  // Only when a fault or the trace needs them.
+  std::unordered_map<const Node*, std::string> paths;
+
+  Outcome intercept(std::string_view function, const Node& node, std::vector<std::string_view> symbols) const {
+    Outcome outcome;
+    if (paths.empty()) return outcome;
+    const auto path = paths.find(&node);
+    const Call call{root.kind, function, path != paths.end() ? std::string_view(path->second) : "", std::move(symbols)};
+    if (!trace_file.empty()) {
+      const int file = ::open(trace_file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+      write_all(file, trace_line(call));
+      ::close(file);
+    }
+    for (const Fault& fault : faults) {
+      if (!fault.matches(call)) continue;
+      carry_out(fault);
+      if (fault.action == Action::error || fault.action == Action::size) outcome = {fault.code, fault.size};
+    }
+    return outcome;
+  }
+};
+
+namespace {
+
+// Adds one recorded row to its query's answer.
+void add_recorded(Outcome& outcome, const Answer& answer) {
+  const Trait& trait = *answer.trait;
+  if (outcome.answer == nullptr) outcome.answer = &answer;
+  if (answer.error) repeat_if_fatal(*answer.error);
+  if (answer.error && !answer.bytes) {
+    outcome.code = answer.error->code;
+  } else if (trait.query.size == 0) {
+    outcome.bytes = bytes_of(answer);
+  } else {
+    if (!outcome.bytes) outcome.bytes.emplace(trait.query.size, '\0');
+    bytes_of(answer).copy(&(*outcome.bytes)[trait.offset], trait.type.total_size());
+  }
+}
+
+}  // namespace
+
+Recording::Recording(std::string_view api)
+    : state_(new State{{.kind = std::string(api), .status = Status::absent}, {}, {}, {}}) {
+  try {
+    const char* snapshot_file = std::getenv(snapshot_variable);
+    for (Node& node : snapshot_file != nullptr ? load_snapshot(snapshot_file).apis : std::vector<Node>()) {
+      if (node.kind == api) state_->root = std::move(node);
+    }
+    if (const char* file = std::getenv(faults_variable)) {
+      state_->faults = parse_faults(read_input(file, max_snapshot_bytes));
+    }
+  } catch (const UserError& error) {
+    write_all(STDERR_FILENO, formatted("traitinfo's mock of {}: {}\n", api, printable(error.what())));
+  }
+  link(state_->root);
+  if (const char* file = std::getenv(trace_variable)) state_->trace_file = file;
+  if (!state_->faults.empty() || !state_->trace_file.empty()) {
+    walk(Place(root()), [&](const Place& place) { state_->paths[&place.node()] = place.path(); });
+  }
+  for (const std::string_view line : lines_of(root().output)) write_all(STDERR_FILENO, printable(line) + "\n");
+  enter("dlopen", root());
+}
+
+const Node& Recording::root() const { return state_->root; }
+
+Outcome Recording::enter(std::string_view function, const Node& node) const {
+  Outcome outcome = state_->intercept(function, node, {});
+  if (!outcome.code && node.failure && node.failure->call == function) {
+    if (stopped_early(node)) repeat_if_fatal(*node.failure);
+    outcome.code = node.failure->code;
+  }
+  return outcome;
+}
+
+Outcome Recording::ask(std::string_view function, std::uint32_t id, const Node& node) const {
+  const auto is_asked = [&](const Trait& trait) { return trait.query.id == id && trait.query.call == function; };
+  std::vector<std::string_view> symbols;
+  if (node.table != nullptr && !state_->paths.empty()) {
+    for (const Trait& trait : node.table->rows) {
+      if (is_asked(trait)) symbols.push_back(trait.symbol);
+    }
+  }
+  Outcome outcome = state_->intercept(function, node, std::move(symbols));
+  if (outcome.code) return outcome;
+  for (const Answer& answer : node.answers) {
+    if (answer.trait != nullptr && is_asked(*answer.trait)) add_recorded(outcome, answer);
+  }
+  return outcome;
+}
+
+Outcome Recording::ask(const Trait& trait, const Node& node) const {
+  return ask(trait.query.call, trait.query.id, node);
+}
+
+}  // namespace traitinfo::mock

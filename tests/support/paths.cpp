@@ -1,0 +1,35 @@
+#include <cstdlib>
+#include <filesystem>
+
+#include "tests/support/run.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::test {
+
+std::string program() { return build_path("bin/traitinfo"); }
+std::string source_path(const std::string& relative) { return SOURCE_FOLDER "/" + relative; }
+std::string build_path(const std::string& relative) { return BUILD_FOLDER "/" + relative; }
+std::string golden(const std::string& machine) { return source_path("golden/" + machine + "/snapshot.json"); }
+
+std::string dump_path(const std::string& relative) {
+  const char* folder = std::getenv("TRAITINFO_DUMPS");
+  return (folder != nullptr ? folder : source_path("../shared/dumps")) + "/" + relative;
+}
+
+std::string runtime_path(const std::string& environment, const std::string& relative) {
+  return RUNTIMES_FOLDER "/" + environment + (relative.empty() ? "" : "/" + relative);
+}
+
+bool exists(const std::string& path) { return std::filesystem::exists(path); }
+
+bool on_path(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  for (const std::string_view folder : split(path != nullptr ? path : "", ":")) {
+    if (exists(formatted("{}/{}", folder, name))) return true;
+  }
+  return false;
+}
+
+bool everything_is_installed() { return std::getenv("TRAITINFO_NO_SKIPS") != nullptr; }
+
+}  // namespace traitinfo::test

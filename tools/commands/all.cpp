@@ -1,0 +1,15 @@
+#include "tools/commands/all.hpp"
+
+namespace traitinfo {
+
+const std::vector<Command>& all_commands() {
+  // clang-format off
+  static const std::vector<Command> commands = {
+      report_command(),
+      replay_command(),
+  };
+  // clang-format on
+  return commands;
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,92 @@
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "backends/system/files.hpp"
+#include "backends/system/foreground.hpp"
+#include "backends/system/platform.hpp"
+#include "mocks/common/fault.hpp"
+#include "mocks/common/recording.hpp"
+#include "mocks/common/stage.hpp"
+#include "tools/commands/all.hpp"
+#include "tools/output.hpp"
+#include "traits/json.hpp"
+#include "traits/snapshot_file.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+void hand_over(mock::Stage& stage, const char* variable, std::string_view name, std::string_view content) {
+  stage.write_file(name, content);
+  stage.set_variable(variable, stage.path_of(name));
+}
+
+// Checked here, where a mistake can be told to the user, and not first inside a mock.
+std::string checked_faults(const std::string& file) {
+  const std::string text = read_input(file, max_snapshot_bytes);
+  try {
+    mock::parse_faults(text);
+  } catch (const UserError& error) {
+    throw UserError(formatted("cannot read the faults in {}: {}", input_name(file), error.what()));
+  }
+  return text;
+}
+
+void set_up_replay(mock::Stage& stage, const Arguments& arguments, const Snapshot& snapshot) {
+  stage.set_up(snapshot);
+  hand_over(stage, mock::snapshot_variable, "/.replay/snapshot.json", to_json(to_value(snapshot)));
+  const auto faults = arguments.value("faults");
+  hand_over(stage, mock::faults_variable, "/.replay/faults.json", faults ? checked_faults(*faults) : "[]");
+  stage.unset_variable(mock::trace_variable);
+  if (const auto trace = arguments.value("trace")) {
+    if (!std::ofstream(*trace)) throw UserError(formatted("cannot write the trace to {}", *trace));
+    stage.set_variable(mock::trace_variable, std::filesystem::absolute(*trace));
+  }
+  for (const auto& [name, package] : stage.loaders()) {
+    if (::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) continue;
+    complain(
+        formatted("{} is not installed, so the command will not see that API's devices; install {}", name, package));
+  }
+}
+
+int run_replay(const Arguments& arguments) {
+  const std::vector<std::string>& operands = arguments.operands;
+  if (operands.size() < 2)
+    throw UserError("replay needs a snapshot and a command: traitinfo replay FILE -- COMMAND...");
+  const Snapshot snapshot = load_snapshot(operands.front());
+  const std::string mocks = helpers_path() + "/mocks";
+  if (!std::filesystem::is_directory(mocks)) {
+    throw UserError(formatted("replay needs the mock drivers in {}; install the whole package, on Linux", mocks));
+  }
+  int wait_status = 0;
+  {
+    const TemporaryFolder folder;
+    mock::Stage stage(mocks, folder.path());
+    set_up_replay(stage, arguments, snapshot);
+    for (const auto& [name, value] : stage.variables()) {
+      if (value) ::setenv(name.c_str(), value->c_str(), 1);
+      if (!value) ::unsetenv(name.c_str());
+    }
+    wait_status = run_in_foreground({operands.begin() + 1, operands.end()});
+  }
+  return end_as(wait_status);
+}
+
+}  // namespace
+
+Command replay_command() {
+  return {"replay",
+          "FILE -- COMMAND...",
+          "Run any program against mock drivers that answer as a snapshot's machine did.",
+          R"(traitinfo replay node.json -- clinfo              # that machine, as clinfo sees it
+             traitinfo replay node.json -- python3 detect.py   # your own device detection
+             traitinfo replay --faults crash.json node.json -- ./app   # the same with a broken driver)",
+          {{"faults", 0, "FILE", "make the mocks fail, crash, hang or print at chosen calls"},
+           {"trace", 0, "FILE", "write every call that the mocks get to FILE, as JSON Lines"}},
+          run_replay};
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "formatters/human_view.hpp"
+#include "formatters/list_view.hpp"
+#include "formatters/outline.hpp"
+#include "formatters/raw_view.hpp"
+#include "tools/commands/all.hpp"
+#include "tools/machine.hpp"
+#include "tools/options.hpp"
+#include "tools/output.hpp"
+#include "traits/snapshot_file.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+// The form's option, or "" for the report for people.
+std::string_view chosen_form(const Arguments& arguments) {
+  std::vector<std::string_view> forms;
+  for (const std::string_view form : {"raw", "json", "markdown", "html"}) {
+    if (arguments.has(form)) forms.push_back(form);
+  }
+  if (forms.size() > 1)
+    throw UserError(formatted("--{} and --{} are two forms of the report; choose one", forms[0], forms[1]));
+  const std::string_view form = !forms.empty() ? forms.front() : arguments.has("prop") ? "raw" : "";
+  if (arguments.has("list") && (arguments.has("prop") || form == "markdown" || form == "html")) {
+    throw UserError("--list combines with --raw and --json, but not with --prop, --markdown or --html");
+  }
+  return form;
+}
+
+// For forms that a program reads, or that go to a file: whoever watches should learn why the status is 3.
+void complain_of_failures(const Snapshot& snapshot) {
+  walk(snapshot, [](const Place& place) {
+    if (!is_failure(place.node().status)) return;
+    const std::string where = place.library().empty() ? "" : formatted(" ({})", place.library());
+    complain(formatted("{}{}: {}", heading_of(Place(place.api_node())), where, status_text(place.node())));
+  });
+}
+
+int run_report(const Arguments& arguments) {
+  const std::string_view form = chosen_form(arguments);
+  const Page page = page_for(arguments);
+  const std::vector<std::string> props = arguments.values("prop");
+  const RowFilter filter(props);
+  const bool listing = arguments.has("list");
+  Snapshot snapshot = read_machine(arguments, {.everything = !listing && props.empty(), .props = props});
+  const bool failed = has_failure(snapshot);
+  if (listing) {
+    keep_listing(snapshot);
+    note_option(snapshot, "list", true);
+  }
+  const bool unmatched = !filter.passes_all() && raw_view(snapshot, filter).empty();
+
+  if (form == "json") {
+    keep_rows(snapshot, filter);
+    if (!props.empty()) note_option(snapshot, "prop", Value::list_of(props));
+    print_json(to_value(snapshot));
+  } else if (form == "raw") {
+    print(raw_view(snapshot, filter));
+  } else {
+    print(listing ? list_view(snapshot, page) : human_view(snapshot, filter, page));
+  }
+
+  if (!form.empty()) complain_of_failures(snapshot);
+  if (unmatched) {
+    complain(formatted("no property here contains '{}'; `traitinfo traits WORD` searches all that are known",
+                       joined(props, "' or '")));
+  }
+  return failed ? exit_driver_failed : unmatched ? exit_answer_is_no : exit_done;
+}
+
+}  // namespace
+
+Command report_command() {
+  return {"",
+          "",
+          "Report every compute device of this machine, through every API that is installed.",
+          R"(traitinfo                               # the full report
+             traitinfo -l                            # platforms and devices only
+             traitinfo -d cuda:0                     # one device, in every API that has it
+             traitinfo --prop global_mem             # chosen properties, one a line
+             traitinfo --json > node.json            # a snapshot
+             traitinfo --from node.json              # the report of that snapshot
+             traitinfo doctor                        # why a device is missing)",
+          {{"list", 'l', "", "only the tree of platforms and devices"},
+           {"raw", 0, "", "one value a line, as clinfo --raw prints it"},
+           {"json", 0, "", "the snapshot, as JSON"},
+           option::api,
+           option::device,
+           option::prop,
+           option::all_props,
+           option::always_all_props,
+           option::deep,
+           option::from,
+           option::timeout,
+           option::sysroot,
+           option::color},
+          run_report};
+}
+
+}  // namespace traitinfo

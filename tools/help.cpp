@@ -1,0 +1,82 @@
+#include "tools/help.hpp"
+
+#include <algorithm>
+
+#include "backends/system/collector.hpp"
+#include "formatters/page.hpp"
+#include "tools/command_line.hpp"
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+#include "version.hpp"
+
+namespace traitinfo {
+namespace {
+
+using Terms = std::vector<std::pair<std::string, std::string_view>>;
+
+std::string terms_text(std::string_view title, const Terms& terms) {
+  constexpr std::size_t widest_term = 56;
+  std::size_t column = 0;
+  for (const auto& [term, meaning] : terms) column = std::max(column, std::min(term.size(), widest_term) + 4);
+  std::string text = formatted("\n{}:\n", title);
+  for (const auto& [term, meaning] : terms) {
+    std::string start = "  " + term;
+    if (meaning.empty() || start.size() + 2 > column) text += std::exchange(start, "") + "\n";
+    for (const std::string& line : wrapped(meaning, Page().width - column)) {
+      text += padded(std::exchange(start, ""), column) + line + "\n";
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string option_synopsis(const Option& option) {
+  return formatted("{}--{}{}{}", option.letter != 0 ? formatted("-{}, ", option.letter) : "", option.name,
+                   option.value.empty() ? "" : " ", option.value);
+}
+
+std::string command_synopsis(const Command& command) {
+  return joined(split(formatted("traitinfo {} [OPTION]... {}", command.name, command.operands)), " ");
+}
+
+std::string help_text(const Command& command) {
+  std::string text = formatted("Usage: {}\n", command_synopsis(command));
+  if (command.name.empty()) text += "       traitinfo COMMAND [OPTION]... [ARGUMENT]...\n";
+  text += formatted("\n{}\n", joined(wrapped(command.summary, Page().width), "\n"));
+
+  if (command.name.empty()) {
+    Terms commands;
+    for (const Command& other : all_commands()) {
+      if (!other.name.empty()) commands.emplace_back(other.name, other.summary);
+    }
+    text += terms_text("Commands (each has its own --help)", commands);
+  }
+  std::vector<Option> shown = command.options;
+  shown.push_back(help_option);
+  if (command.name.empty()) shown.push_back(version_option);
+  Terms options;
+  for (const Option& option : shown) {
+    options.emplace_back((option.letter != 0 ? "" : "    ") + option_synopsis(option), option.help);
+  }
+  text += terms_text("Options", options);
+
+  Terms examples;
+  for (const std::string_view line : split(command.examples, "\n")) {
+    const std::size_t remark = std::min(line.find(" # "), line.size());
+    examples.emplace_back(trimmed(line.substr(0, remark)), line.substr(std::min(remark + 3, line.size())));
+  }
+  text += terms_text("Examples", examples);
+  if (command.name.empty()) text += terms_text("Exit status", {exit_meanings.begin(), exit_meanings.end()});
+  return text;
+}
+
+std::string version_text() {
+  std::vector<std::string_view> built;
+  std::vector<std::string_view> lacking;
+  for (const Api* api : all_apis()) (is_built(*api) ? built : lacking).push_back(api->name);
+  std::string text = formatted("traitinfo {}\nbackends: {}\n", tool_version, joined(built, " "));
+  return lacking.empty() ? text : text + formatted("built without: {}\n", joined(lacking, " "));
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,131 @@
+#include "tools/machine.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "analysis/selection.hpp"
+#include "backends/system/collector.hpp"
+#include "backends/system/files.hpp"
+#include "tools/output.hpp"
+#include "traits/registry.hpp"
+#include "traits/snapshot_file.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+std::chrono::duration<double> timeout_from(const std::string& text) {
+  constexpr double longest = 86400;
+  const auto seconds = parse_real(text.ends_with('s') ? text.substr(0, text.size() - 1) : text);
+  if (!seconds || *seconds <= 0 || *seconds > longest) {
+    throw UserError(formatted("--timeout takes seconds, above 0 and up to {}, not '{}'", longest, text));
+  }
+  return std::chrono::duration<double>(*seconds);
+}
+
+void use_sysroot(const std::string& folder) {
+  std::error_code error;
+  const auto real = std::filesystem::canonical(folder, error);
+  if (error || !std::filesystem::is_directory(real, error)) {
+    throw UserError(formatted("--sysroot needs a folder: {}: {}", folder, error ? error.message() : "it is a file"));
+  }
+  ::setenv(sysroot_variable, real.c_str(), 1);
+}
+
+Survey survey_for(const std::vector<Selector>& selectors) {
+  return {joining_fields(), [&selectors](const Snapshot& surveyed) {
+            std::map<const Api*, std::vector<std::string>> skipped;
+            for (const auto& [api, path] : excluded_by(surveyed, selectors)) skipped[api].push_back(path);
+            return skipped;
+          }};
+}
+
+Snapshot read_live(const Arguments& arguments, const Needs& needs, const std::vector<Selector>& selectors) {
+  Collection collection{chosen_apis(arguments)};
+  if (collection.apis.empty()) collection.apis = needs.apis;
+  if (collection.apis.empty()) collection.apis.assign(all_apis().begin(), all_apis().end());
+  const Gating gating = arguments.has("always-all-props") ? Gating::ask_showing_failures
+                        : arguments.has("all-props")      ? Gating::ask_hiding_failures
+                                                          : Gating::skip;
+  collection.request = {gating, arguments.has("deep"), needs.everything, needs.props, needs.fields};
+  if (const auto timeout = arguments.value("timeout")) collection.timeout = timeout_from(*timeout);
+  if (const auto folder = arguments.value("sysroot")) use_sysroot(*folder);
+  collection.host_from_sysroot = arguments.has("sysroot");
+  if (!selectors.empty()) {
+    collection.survey = survey_for(selectors);
+    // Drivers that are read apart miss the survey.
+    for (const Field field : joining_fields()) collection.request.fields.push_back(field);
+  }
+  collection.on_waiting = [](std::string_view what) {
+    show_progress(what.empty() ? "" : formatted("Waiting for {}", what));
+  };
+  Snapshot snapshot = collect(collection);
+  for (const char* option : {"all-props", "always-all-props", "deep"}) {
+    if (arguments.has(option)) note_option(snapshot, option, true);
+  }
+  return snapshot;
+}
+
+void select_devices(Snapshot& snapshot, const std::vector<Selector>& selectors) {
+  const std::vector<Device> devices = find_devices(snapshot);
+  for (const Selector& selector : selectors) {
+    if (std::any_of(devices.begin(), devices.end(), [&](const Device& d) { return matches(selector, d); })) continue;
+    if (has_failure(snapshot)) {
+      throw NoSuchDevice(
+          formatted("no device matches '{}', and a driver failed; run `traitinfo doctor`", selector.text),
+          exit_driver_failed);
+    }
+    throw NoSuchDevice(formatted("no device matches '{}'; `traitinfo -l` lists them", selector.text),
+                       exit_answer_is_no);
+  }
+  keep_selected(snapshot, selectors);
+}
+
+}  // namespace
+
+void note_option(Snapshot& snapshot, std::string_view name, Value value) {
+  std::erase_if(snapshot.options, [&](const KeyedValue& option) { return option.key == name; });
+  const auto is_later = [&](const KeyedValue& option) { return option.key > name; };
+  snapshot.options.insert(std::find_if(snapshot.options.begin(), snapshot.options.end(), is_later),
+                          {std::string(name), std::move(value)});
+}
+
+std::vector<const Api*> chosen_apis(const Arguments& arguments) {
+  std::vector<std::string_view> known;
+  for (const Api* api : all_apis()) known.push_back(api->name);
+  const std::string list = replaced(lower_case(joined(arguments.values("api"), ",")), "_", "-");
+  const auto names = split(list, ", ");
+  if (arguments.has("api") && names.empty()) throw UserError("--api needs one or more of " + joined(known, ", "));
+  for (const std::string_view name : names) {
+    if (find_api(name) == nullptr)
+      throw UserError(formatted("unknown API '{}'; --api takes {}", name, joined(known, ", ")));
+  }
+  std::vector<const Api*> apis;
+  std::copy_if(all_apis().begin(), all_apis().end(), std::back_inserter(apis),
+               [&](const Api* api) { return std::count(names.begin(), names.end(), api->name) != 0; });
+  return apis;
+}
+
+Snapshot read_machine(const Arguments& arguments, const Needs& needs) {
+  std::vector<Selector> selectors;
+  for (const std::string& text : arguments.values("device")) selectors.push_back(parse_selector(text));
+  const std::vector<const Api*> apis = chosen_apis(arguments);
+
+  const auto file = arguments.value("from");
+  Snapshot snapshot = file ? load_snapshot(*file) : read_live(arguments, needs, selectors);
+  if (!apis.empty()) {
+    Value::List names;
+    for (const Api* api : apis) names.emplace_back(api->name);
+    const Value chosen = std::move(names);
+    std::erase_if(snapshot.apis, [&](const Node& node) { return !chosen.contains(node.kind); });
+    note_option(snapshot, "api", chosen);
+  }
+  if (!selectors.empty()) {
+    select_devices(snapshot, selectors);
+    note_option(snapshot, "device", Value::list_of(arguments.values("device")));
+  }
+  return snapshot;
+}
+
+}  // namespace traitinfo

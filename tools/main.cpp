@@ -1,0 +1,54 @@
+#include <csignal>
+#include <new>
+
+#include "backends/backend.hpp"
+#include "backends/system/collector.hpp"
+#include "tools/command_line.hpp"
+#include "tools/help.hpp"
+#include "tools/machine.hpp"
+#include "tools/output.hpp"
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+#include "traits/worker_stream.hpp"
+
+namespace traitinfo {
+namespace {
+
+int run_command_line(const std::vector<std::string>& words) {
+  const auto [command, arguments] = parse_command_line(words);
+  if (arguments.has(help_option.name)) {
+    print(help_text(*command));
+  } else if (arguments.has(version_option.name)) {
+    print(version_text());
+  } else {
+    return command->run(arguments);
+  }
+  return exit_done;
+}
+
+int run_and_report_errors(const std::vector<std::string>& words) {
+  // A reader that leaves early, as `head` does, is no failure, and the exit status keeps its meaning.
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    return run_command_line(words);
+  } catch (const NoSuchDevice& error) {
+    complain(error.what());
+    return error.status();
+  } catch (const std::bad_alloc&) {
+    complain("out of memory");
+  } catch (const std::exception& error) {
+    complain(error.what());
+  }
+  return exit_wrong_usage;
+}
+
+}  // namespace
+}  // namespace traitinfo
+
+int main(int count, char** words) {  // NOLINT(bugprone-exception-escape): in a worker, one is a crash to report
+  using namespace traitinfo;
+  if (const Api* api = count == 3 && words[1] == worker_flag ? find_api(words[2]) : nullptr) {
+    if (const auto collect = backend_of(*api).collect) serve(*api, collect);
+  }
+  return run_and_report_errors({words + 1, words + count});
+}

@@ -1,0 +1,128 @@
+#include "traits/snapshot_file.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "traits/json.hpp"
+#include "traits/node_json.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+constexpr std::string_view import_hint = "`traitinfo import` reads the saved output of other tools";
+
+// The document alone: without a BOM, or the prompt, banner or Markdown fence that people paste around it.
+std::string_view document_in(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || contains(text.substr(0, 2), {"\0", 1})) {
+    throw UserError("it is UTF-16 or binary; save it as UTF-8 (iconv -f UTF-16 -t UTF-8)");
+  }
+  if (trimmed(text).empty() || trimmed(text).starts_with('{')) return text;
+  const std::size_t start = text.find("\n{");
+  if (start == std::string_view::npos || !contains(text, "\"traitinfo\"")) {
+    throw UserError(formatted("it is not a snapshot from `traitinfo --json`; {}", import_hint));
+  }
+  return text.substr(start + 1, text.find("\n```", start) - start);
+}
+
+void check_format(const Value& document) {
+  if (document["format"].text() != "traitinfo") {
+    throw UserError(formatted("it is JSON, but not a snapshot from `traitinfo --json`; {}", import_hint));
+  }
+  const auto version = document["version"].natural();
+  if (!version || *version == 0) throw UserError("\"version\" must be a whole number from 1");
+  if (*version > snapshot_version) {
+    throw UserError(formatted("it has format version {}, and this traitinfo reads up to version {}; upgrade traitinfo",
+                              *version, snapshot_version));
+  }
+  if (!document["apis"].is_list()) throw UserError("\"apis\" must be an array");
+}
+
+Node api_node_from(Value value) {
+  const std::string name(value["api"].text());
+  try {
+    Node node = node_from(std::move(value));
+    if (name.empty()) throw UserError("an entry has no \"api\" name");
+    node.kind = name;
+    std::erase_if(node.unknown, [](const KeyedValue& member) { return member.key == "api"; });
+    return node;
+  } catch (const UserError& error) {
+    throw UserError(formatted("in {}: {}", name.empty() ? "\"apis\"" : name, error.what()));
+  }
+}
+
+}  // namespace
+
+Snapshot parse_snapshot(std::string_view text) {
+  Value document = parse_json(document_in(text));
+  check_format(document);
+  Snapshot snapshot;
+  for (KeyedValue& member : *document.edit_record()) {
+    if (member.key == "host") {
+      snapshot.host = take_text(member);
+    } else if (member.key == "tool") {
+      snapshot.tool = take_text(member);
+    } else if (member.key == "imported_from") {
+      snapshot.imported_from = take_text(member);
+    } else if (member.key == "options") {
+      snapshot.options = take_record(member);
+    } else if (member.key == "environment") {
+      snapshot.environment = take_record(member);
+    } else if (member.key == "apis") {
+      for (Value& api : take_list(member)) snapshot.apis.push_back(api_node_from(std::move(api)));
+    } else if (member.key != "format" && member.key != "version") {
+      snapshot.unknown.push_back(std::move(member));
+    }
+  }
+  link(snapshot);
+  return snapshot;
+}
+
+Snapshot load_snapshot(const std::string& path) {
+  const std::string text = read_input(path, max_snapshot_bytes);
+  try {
+    return parse_snapshot(text);
+  } catch (const UserError& error) {
+    throw UserError(formatted("cannot read {}: {}", input_name(path), error.what()));
+  }
+}
+
+Value to_value(const Snapshot& snapshot) {
+  Value::Record document = {
+      {"format", "traitinfo"}, {"version", snapshot_version}, {"host", snapshot.host}, {"tool", snapshot.tool}};
+  if (!snapshot.imported_from.empty()) document.push_back({"imported_from", snapshot.imported_from});
+  document.push_back({"options", snapshot.options});
+  document.push_back({"environment", snapshot.environment});
+  document.insert(document.end(), snapshot.unknown.begin(), snapshot.unknown.end());
+  Value::List apis;
+  for (const Node& node : snapshot.apis) {
+    apis.push_back(to_value(node));
+    apis.back().edit_record()->front().key = "api";
+  }
+  document.push_back({"apis", std::move(apis)});
+  return document;
+}
+
+std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::string read_input(const std::string& path, std::size_t limit) {
+  const auto unreadable = [&](std::string_view cause) {
+    return UserError(formatted("cannot read {}: {}", input_name(path), cause));
+  };
+  const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"), close);
+  if (!file) throw unreadable(std::strerror(errno));
+  std::string text;
+  char block[1 << 16];
+  while (const std::size_t count = std::fread(block, 1, sizeof block, file.get())) {
+    if (text.size() + count > limit) throw unreadable(formatted("it is larger than the limit of {} MiB", limit >> 20));
+    text.append(block, count);
+  }
+  if (std::ferror(file.get()) != 0) throw unreadable(std::strerror(errno));
+  return text;
+}
+
+}  // namespace traitinfo

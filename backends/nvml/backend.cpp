@@ -9,7 +9,6 @@
 
 #include "backends/system/library.hpp"
 #include "traits/nvml/api.hpp"
-#include "traits/text.hpp"
 
 namespace traitinfo::nvml {
 namespace {
@@ -103,21 +102,25 @@ void note_unopened(Scope& scope, const Error& error) {
   scope.fail(error);
 }
 
-void read_links(Scope& gpu, const Library& library, Handle device) {
+/// Gives the error if the GPU was lost on the way.
+std::optional<Error> read_links(Scope& gpu, const Library& library, Handle device) {
   for (unsigned index = 0; index < max_links; ++index) {
     unsigned state = 0;
-    const std::optional<Error> error = call_library(gpu, library, link_state, index, device, index, &state);
+    std::optional<Error> error = call_library(gpu, library, link_state, index, device, index, &state);
     if (has_code(error, result::invalid_argument) || has_code(error, result::not_supported)) continue;
-    if (error && !error->code && !error->is_fatal()) return;
+    if (has_code(error, result::gpu_is_lost)) return error;
+    const bool lacks_function = error && !error->code && !error->is_fatal();
+    if (lacks_function) break;
     gpu.child("nvlink", index).read([&](const Trait& trait) {
       if (trait.query.call != link_state) return fetch(library, trait, device, index);
       if (error) return error->code ? Reply::refused(*error->code) : Reply::failed(*error);
       return Reply::of_bytes(std::string(reinterpret_cast<const char*>(&state), sizeof state));
     });
   }
+  return std::nullopt;
 }
 
-void read_instances(Scope& gpu, const Library& library, Handle device, unsigned gpu_index) {
+void read_instances(Scope& gpu, const Library& library, Handle device) {
   if (!gpu["nvmlDeviceGetMigMode.current"].is_set()) return;
   // A capacity, with gaps where there is no instance. No GPU has had more than seven.
   constexpr std::string_view capacity_symbol = "nvmlDeviceGetMaxMigDeviceCount";
@@ -128,17 +131,15 @@ void read_instances(Scope& gpu, const Library& library, Handle device, unsigned 
         call_library(gpu, library, "nvmlDeviceGetMigDeviceHandleByIndex", index, device, index, &instance);
     if (has_code(error, result::not_found) || has_code(error, result::invalid_argument)) continue;
     Scope scope = gpu.child("mig", index);
-    scope.set("mig.address", formatted("{}:{}", gpu_index, index));
     if (error) {
       note_unopened(scope, *error);
       continue;
     }
-    scope.read(
-        [&](const Trait& trait) { return trait.symbol == "mig.address" ? Reply() : fetch(library, trait, instance); });
+    scope.read([&](const Trait& trait) { return fetch(library, trait, instance); });
   }
 }
 
-void read_gpu(Scope& gpu, const Library& library, Handle device, unsigned index) {
+void read_gpu(Scope& gpu, const Library& library, Handle device) {
   // Once a GPU is lost, every further call could block and would say the same.
   std::optional<Error> loss;
   gpu.read([&](const Trait& trait) {
@@ -150,8 +151,8 @@ void read_gpu(Scope& gpu, const Library& library, Handle device, unsigned index)
     }
     return reply;
   });
-  if (!loss && gpu.wants("nvlink")) read_links(gpu, library, device);
-  if (!loss) read_instances(gpu, library, device, index);
+  if (!loss && gpu.wants("nvlink")) loss = read_links(gpu, library, device);
+  if (!loss) read_instances(gpu, library, device);
   if (loss) gpu.fail(*loss);
 }
 
@@ -184,7 +185,7 @@ void collect(Scope& root) {
     if (error) {
       note_unopened(gpu, *error);
     } else {
-      read_gpu(gpu, library, device, index);
+      read_gpu(gpu, library, device);
     }
   }
 }

@@ -41,23 +41,25 @@ int copy_text(const mock::Outcome& outcome, char* out, unsigned capacity) {
   return result::success;
 }
 
+/// A recording ends at the call that found its GPU lost.
+mock::Outcome unrecorded(MockHandle device) {
+  const bool is_lost = device->failure && device->failure->code == result::gpu_is_lost;
+  return {.code = is_lost ? result::gpu_is_lost : result::not_supported};
+}
+
 mock::Outcome ask_system(std::string_view function) { return recording().ask(function, 0, recording().root()); }
 
 mock::Outcome ask_device(std::string_view function, MockHandle device, std::uint32_t id = 0) {
   if (const int code = check_handle(device)) return {.code = code};
   mock::Outcome outcome = recording().ask(function, id, *device);
-  // A recording ends at the call that found the GPU lost.
-  if (!outcome.code && !outcome.bytes && device->failure && device->failure->code == result::gpu_is_lost) {
-    outcome.code = result::gpu_is_lost;
-  }
-  return outcome;
+  return outcome.code || outcome.bytes ? outcome : unrecorded(device);
 }
 
 mock::Outcome ask_link(std::string_view function, MockHandle device, unsigned index) {
   if (const int code = check_handle(device)) return {.code = code};
   if (index >= max_links) return {.code = result::invalid_argument};
   const Node* link_node = child_at(*device, "nvlink", index);
-  return link_node != nullptr ? recording().ask(function, 0, *link_node) : mock::Outcome{};
+  return link_node != nullptr ? recording().ask(function, 0, *link_node) : unrecorded(device);
 }
 
 int copy_words(const mock::Outcome& outcome, std::initializer_list<unsigned*> outputs) {

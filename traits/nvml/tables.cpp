@@ -233,7 +233,6 @@ constexpr auto mig_rows = checked_rows(
   section("Identity", {
     name_row,
     uuid_row,
-    fact("mig.address", types::string, "GPU and MIG index", as::text).internal(),
     value("nvmlDeviceGetGpuInstanceId", c_uint, "GPU instance", as::number),
     value("nvmlDeviceGetComputeInstanceId", c_uint, "Compute instance", as::number),
   }),
@@ -283,12 +282,7 @@ constexpr Table tables[] = {
      .fields = std::span(gpu_fields).first(std::size(gpu_fields) - 1)},
     {.kind = "nvlink", .title = "NVLink", .rows = link_rows, .layout = Layout::grid},
     // Its index is the one that its GPU takes for it, so selectors say GPU:INDEX, as nvidia-smi does.
-    {.kind = "mig",
-     .title = "MIG instance",
-     .rows = mig_rows,
-     .role = Role::device,
-     .selector_symbol = "mig.address",
-     .fields = gpu_fields},
+    {.kind = "mig", .title = "MIG instance", .rows = mig_rows, .role = Role::device, .fields = gpu_fields},
 };
 
 }  // namespace

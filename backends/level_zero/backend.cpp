@@ -1,0 +1,118 @@
+#include "backends/backend.hpp"
+
+#include <dlfcn.h>
+
+#include <string>
+#include <vector>
+
+#include "backends/level_zero/objects.hpp"
+#include "backends/system/files.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::level_zero {
+namespace {
+
+/// The libraries that the loader tries as drivers.
+std::vector<std::string> driver_candidates() {
+  const std::string chosen = environment_variable("ZE_ENABLE_ALT_DRIVERS").value_or("");
+  const std::vector<std::string_view> names = split(chosen, ",");
+  if (names.empty()) return {std::begin(driver_names), std::end(driver_names)};
+  return {names.begin(), names.end()};
+}
+
+std::vector<std::string> loaded_drivers() {
+  std::vector<std::string> paths;
+  for (const std::string& name : driver_candidates()) {
+    if (const auto library = Library::already_loaded(name)) paths.push_back(library->path());
+  }
+  return paths;
+}
+
+struct Started {
+  std::string_view function;
+  Listing<Handle> drivers;
+};
+
+/// zeInitDrivers where the loader has it. A driver that is older than that function starts with zeInit alone.
+Started start_drivers(Scope& root, const Loader& loader) {
+  if (auto* init_drivers = loader.function<std::uint32_t*, Handle*, InitDescription*>("zeInitDrivers")) {
+    InitDescription every_type;
+    auto drivers = announced(root, "zeInitDrivers", [&] {
+      return list_handles([&](std::uint32_t* count, Handle* array) { return init_drivers(count, array, &every_type); });
+    });
+    const bool is_refusal = !drivers.error || drivers.error->code.has_value();
+    if (!drivers.items.empty() || !is_refusal) return {"zeInitDrivers", std::move(drivers)};
+  }
+  auto* init = loader.function<std::uint32_t>("zeInit");
+  auto* get_drivers = loader.function<std::uint32_t*, Handle*>("zeDriverGet");
+  if (init == nullptr || get_drivers == nullptr) {
+    return {"zeInit", {.error = Error{.name = "missing entry point", .call = init ? "zeDriverGet" : "zeInit"}}};
+  }
+  if (auto error = root.call("zeInit", [&] { return init(0); })) return {"zeInit", {.error = std::move(error)}};
+  return {"zeInit", announced(root, "zeDriverGet", [&] { return list_handles(get_drivers); })};
+}
+
+/// The loader has one code for no driver, a driver that does not load, and a driver with no device. Opening the
+/// libraries tells them apart.
+void explain_failed_start(Scope& root, Error why) {
+  std::string linker_message;
+  std::uint32_t attempt = 0;
+  for (const std::string& name : driver_candidates()) {
+    const auto open = [&] {
+      if (dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) return 0;
+      const std::string message = dlerror();
+      const bool is_absent = message.starts_with(name + ":") && contains(message, "No such file");
+      if (!is_absent) linker_message = outside_sysroot(message);
+      return 0;
+    };
+    if (auto fatal = root.call("dlopen", open, ++attempt)) return root.fail(*std::move(fatal));
+  }
+  const std::vector<std::string> installed = loaded_drivers();
+  root.set(symbols::installed_drivers, Value::list_of(installed));
+
+  if (!linker_message.empty()) {
+    why.detail = "a driver does not load: " + linker_message;
+  } else if (why.code == error_uninitialized) {
+    why.detail = installed.empty() ? "no driver is installed"
+                                   : formatted("{} found no device that it may open", joined(installed, " and "));
+    return root.set_status(Status::no_device, std::move(why));
+  }
+  root.fail(std::move(why));
+}
+
+void collect(Scope& root) {
+  const auto library = Library::open(root, {std::string(loader_name)});
+  if (!library) return;
+  const Loader loader(*library);
+  Sysman sysman(loader, root);
+
+  const Started started = start_drivers(root, loader);
+  if (const auto& error = started.drivers.error) {
+    return error->code ? explain_failed_start(root, *error) : root.fail(*error);
+  }
+  const std::vector<Handle>& drivers = started.drivers.items;
+  if (drivers.empty()) return root.set_status(Status::no_device);
+
+  const std::vector<std::string> libraries = loaded_drivers();
+  root.read([&](const Trait& trait) {
+    if (trait.symbol == symbols::sysman_mode) return sysman.start();
+    return trait.symbol == symbols::start_function ? Reply::of(started.function) : Reply{};
+  });
+
+  std::size_t devices = 0;
+  bool some_driver_failed = false;
+  for (std::size_t i = 0; i < drivers.size(); ++i) {
+    Scope driver = root.child("driver", i);
+    // Nothing ties a handle to a library, so it is named only where there is no doubt.
+    if (drivers.size() == 1 && libraries.size() == 1) driver.set_library(libraries.front());
+    devices += read_driver(driver, loader, sysman, drivers[i], devices);
+    some_driver_failed |= is_failure(driver.node().status);
+  }
+  if (devices == 0 && !some_driver_failed) root.set_status(Status::no_device);
+}
+
+}  // namespace
+
+extern constexpr Backend backend{.api = &api, .collect = collect};
+
+}  // namespace traitinfo::level_zero

@@ -1,0 +1,41 @@
+#include "mocks/common/stage.hpp"
+
+#include <string>
+#include <vector>
+
+#include "traits/level_zero/api.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::level_zero {
+namespace {
+
+/// Where the recorded machine had its drivers. One mock answers for all that started.
+std::vector<std::string> driver_paths(const Node& api_node) {
+  std::vector<std::string> paths;
+  if (const Answer* installed = api_node.find(symbols::installed_drivers); installed != nullptr) {
+    for (const Value& path : installed->value.list()) paths.emplace_back(path.text());
+    if (!paths.empty() || api_node.status == Status::no_device) return paths;
+  }
+  for (const Node* driver : api_node.children_of("driver")) {
+    if (!driver->library.empty()) return {driver->library};
+  }
+  return {formatted("/usr/lib/{}", driver_names[0])};
+}
+
+}  // namespace
+
+void stage(mock::Stage& stage, const Node& api_node) {
+  if (api_node.status == Status::absent) {
+    stage.hide(loader_name);
+    stage.hide("libze_loader.so");
+    return;
+  }
+  stage.needs_loader(loader_name, "libze1");
+  std::vector<std::string> drivers;
+  for (const std::string& path : driver_paths(api_node)) drivers.push_back(stage.install_mock(api.name, path));
+  // An empty list would let the loader find this machine's own drivers.
+  if (drivers.empty()) drivers.push_back(stage.path_of(formatted("/{}", driver_names[0])));
+  stage.set_variable("ZE_ENABLE_ALT_DRIVERS", joined(drivers, ","));
+}
+
+}  // namespace traitinfo::level_zero

@@ -84,7 +84,7 @@ void collect(Scope& root) {
   const auto library = Library::open(root, {std::string(loader_name)});
   if (!library) return;
   const Loader loader(*library);
-  Sysman sysman(loader, root);
+  Sysman sysman(loader);
 
   const Started started = start_drivers(root, loader);
   if (const auto& error = started.drivers.error) {
@@ -94,9 +94,10 @@ void collect(Scope& root) {
   if (drivers.empty()) return root.set_status(Status::no_device);
 
   const std::vector<std::string> libraries = loaded_drivers();
-  root.read([&](const Trait& trait) {
-    if (trait.symbol == symbols::sysman_mode) return sysman.start();
-    return trait.symbol == symbols::start_function ? Reply::of(started.function) : Reply{};
+  Scope loader_scope = root.child("loader", std::nullopt);
+  sysman.belong_to(loader_scope);
+  loader_scope.read([&](const Trait& trait) {
+    return trait.symbol == symbols::sysman_mode ? sysman.start() : Reply::of(started.function);
   });
 
   std::size_t devices = 0;
@@ -111,8 +112,21 @@ void collect(Scope& root) {
   if (devices == 0 && !some_driver_failed) root.set_status(Status::no_device);
 }
 
+/// A driver that is older than zesInit has the legacy mode alone, which only a fresh process can switch on.
+std::vector<Part> again_in_legacy_mode(const Node& api_node) {
+  for (const Node* loader : api_node.children_of("loader")) {
+    const Answer* mode = loader->find(symbols::sysman_mode);
+    if (mode != nullptr && says_unsupported(mode->error) && !environment_variable(legacy_sysman_variable)) {
+      return {{{formatted("{}=1", legacy_sysman_variable)}, std::string(api.title)}};
+    }
+  }
+  return {};
+}
+
+void replace_node(Node& api_node, const Part& /*part*/, Node read_again) { api_node = std::move(read_again); }
+
 }  // namespace
 
-extern constexpr Backend backend{.api = &api, .collect = collect};
+extern constexpr Backend backend{.api = &api, .collect = collect, .split = again_in_legacy_mode, .join = replace_node};
 
 }  // namespace traitinfo::level_zero

@@ -14,6 +14,11 @@ namespace traitinfo::level_zero {
 
 using Handle = void*;
 
+/// With several drivers the loader reports a function that one of them lacks as "uninitialised".
+inline bool says_unsupported(const std::optional<Error>& error) {
+  return error && (error->code == error_unsupported_feature || error->code == error_uninitialized);
+}
+
 /// What a count-then-fill call gave: handles or structs.
 template <typename Item>
 struct Listing {

@@ -39,13 +39,9 @@ class Object {
     Handle handle = handle_for(query);
     if (handle == nullptr) return {};
     Reply reply = form_of(query) == Form::count ? count(query.call, handle) : loader_.ask(table_, trait, handle);
-    if (is_marked(query, holds_core) && sysman_->is_legacy() && says_unsupported(reply)) card_ = nullptr;
+    // One refusal says that this driver has no sysman; forty would bury the rest.
+    if (is_marked(query, holds_core) && sysman_->is_legacy() && says_unsupported(reply.error)) card_ = nullptr;
     return reply;
-  }
-
-  /// With several drivers the loader reports a missing function as uninitialised.
-  static bool says_unsupported(const Reply& reply) {
-    return reply.error && (reply.error->code == error_unsupported_feature || reply.error->code == error_uninitialized);
   }
 
   Reply count(std::string_view function, Handle handle) {

@@ -9,7 +9,7 @@
 
 namespace traitinfo::level_zero {
 
-Sysman::Sysman(const Loader& loader, Scope& root) : loader_(loader), root_(root) {
+Sysman::Sysman(const Loader& loader) : loader_(loader) {
   const bool has_own_start = loader.function<>("zesInit") != nullptr;
   if (!has_own_start) setenv(legacy_sysman_variable, "1", /*overwrite=*/0);
   if (environment_variable(legacy_sysman_variable) == "1") {
@@ -31,12 +31,12 @@ Reply Sysman::start() {
 std::optional<Error> Sysman::list_cards() {
   auto* get_drivers = loader_.function<std::uint32_t*, Handle*>("zesDriverGet");
   if (get_drivers == nullptr) return Reply::missing().error;
-  const auto drivers = announced(root_, "zesDriverGet", [&] { return list_handles(get_drivers); });
+  const auto drivers = announced(*scope_, "zesDriverGet", [&] { return list_handles(get_drivers); });
 
   std::optional<Error> error = drivers.error;
   for (std::uint32_t i = 0; i < drivers.items.size(); ++i) {
     const auto cards = announced(
-        root_, "zesDeviceGet", [&] { return loader_.handles("zesDeviceGet", drivers.items[i]); }, i);
+        *scope_, "zesDeviceGet", [&] { return loader_.handles("zesDeviceGet", drivers.items[i]); }, i);
     if (cards.error) error = cards.error;
     for (Handle handle : cards.items) {
       Card& card = cards_.emplace_back(Card{handle, {}, {}});
@@ -59,12 +59,12 @@ std::optional<Error> Sysman::identify(Handle card, std::string_view symbol, Valu
     }
     return 0;
   };
-  return root_.call(trait.query.call, ask, static_cast<std::uint32_t>(cards_.size()));
+  return scope_->call(trait.query.call, ask, static_cast<std::uint32_t>(cards_.size()));
 }
 
 Handle Sysman::handle_for(const Facts& device, Handle core) const {
   if (mode_ == Mode::legacy) return core;
-  (void)root_[symbols::sysman_mode];  // starts it, unless that row has been asked
+  (void)(*scope_)[symbols::sysman_mode];  // starts it, unless that row has been asked
 
   // Sysman's list ignores the affinity mask and the hierarchy, so its order says nothing. A tile that is exposed as a
   // device has a UUID of its own and its card's address.

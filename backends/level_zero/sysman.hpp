@@ -14,9 +14,11 @@ inline constexpr const char* legacy_sysman_variable = "ZES_ENABLE_SYSMAN";
 class Sysman {
  public:
   /// Chooses the mode. The legacy one is switched on here, so this must come before the core API starts.
-  Sysman(const Loader& loader, Scope& root);
+  explicit Sysman(const Loader& loader);
 
-  /// Starts it, and gives the answer to the row `sysman.mode`.
+  /// Has it start when the row `sysman.mode` of this node is first asked.
+  void belong_to(Scope& loader_scope) { scope_ = &loader_scope; }
+  /// Starts it, and gives the answer to that row.
   Reply start();
   bool is_legacy() const { return mode_ == Mode::legacy; }
   /// The handle for sysman calls about this core device; null if there is none.
@@ -34,7 +36,7 @@ class Sysman {
   std::optional<Error> identify(Handle card, std::string_view symbol, Value& value);
 
   const Loader& loader_;
-  Scope& root_;
+  Scope* scope_ = nullptr;
   Mode mode_ = Mode::off;
   std::vector<Card> cards_;
 };

@@ -151,7 +151,9 @@ Code recorded_failure() {
 
 Code init(std::string_view function, std::uint32_t /*flags*/) {
   const Node& root = recording().root();
-  const Code code = code_of(is_sysman(function) ? recording().ask(function, 0, root) : recording().enter(function, root));
+  const std::vector<const Node*> loader = root.children_of("loader");
+  const bool is_row = is_sysman(function) && !loader.empty();
+  const Code code = code_of(is_row ? recording().ask(function, 0, *loader[0]) : recording().enter(function, root));
   if (code != 0 || recorded_failure() != 0) return code != 0 ? code : recorded_failure();
   if (is_sysman(function)) {
     sysman_started = true;

@@ -21,8 +21,11 @@ constexpr Query device_properties_1_2 = {"zeDeviceGetProperties", ZE_STRUCTURE_T
 
 // clang-format off
 constexpr auto loader_rows = checked_rows(section("", {
-    fact(symbols::start_function,    types::string,               "Started with",      as::text),
-    row({"zesInit"}, symbols::sysman_mode, types::string,         "Sysman mode",       as::text),
+    fact(symbols::start_function,          types::string, "Started with", as::text),
+    row({"zesInit"}, symbols::sysman_mode, types::string, "Sysman mode",  as::text),
+}));
+
+constexpr auto api_rows = checked_rows(section("", {
     fact(symbols::installed_drivers, types::array(types::string), "Installed drivers", as::text).internal(),
 }));
 
@@ -221,7 +224,8 @@ constexpr FieldSource device_fields[] = {
 };
 
 constexpr Table tables[] = {
-    {.kind = "",              .title = "Level Zero",         .rows = loader_rows},
+    {.kind = "",              .title = "Level Zero",         .rows = api_rows},
+    {.kind = "loader",        .title = "Loader",             .rows = loader_rows},
     {.kind = "driver",        .title = "Driver",             .rows = driver_rows, .role = Role::group},
     {.kind = "queue_group",   .title = "Queue group",        .rows = queue_group_rows, .layout = Layout::grid},
     {.kind = "memory",        .title = "Memory",             .rows = memory_rows, .name_symbol = "ze_device_memory_properties_t.name"},

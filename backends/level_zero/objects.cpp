@@ -34,7 +34,8 @@ class Object {
     if (is_for_card(query) && !card_ && sysman_ != nullptr) {
       card_ = sysman_->handle_for(scope_, handle_);
       // Finding the card made other calls, so this one is announced again.
-      scope_.call(query.call, [] { return 0; }, query.id);
+      scope_.call(
+          query.call, [] { return 0; }, query.id);
     }
     Handle handle = handle_for(query);
     if (handle == nullptr) return {};

@@ -62,8 +62,8 @@ void write_members(const Node& node, const Query& query, const std::optional<std
   for (const Answer& answer : node.answers) {
     const Trait* trait = answer.trait;
     if (trait == nullptr || answer.error || trait->query.call != query.call || trait->query.id != query.id) continue;
-    std::string bytes = assembled ? assembled->substr(std::min<std::size_t>(trait->offset, assembled->size()))
-                                  : bytes_of(answer);
+    std::string bytes =
+        assembled ? assembled->substr(std::min<std::size_t>(trait->offset, assembled->size())) : bytes_of(answer);
     bytes.resize(trait->type.total_size());
     if (trait->symbol == symbols::flags && Machine::get().is_flat()) {
       bytes[0] = static_cast<char>(bytes[0] & ~ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE);

@@ -14,8 +14,10 @@ constexpr ze_api_version_t api_1(unsigned minor) { return static_cast<ze_api_ver
 
 }  // namespace
 
-#define ZE_HANDLER(function, form) \
-  [](auto... arguments) { return static_cast<ze_result_t>(traitinfo::level_zero::mocked::form(#function, arguments...)); }
+#define ZE_HANDLER(function, form)                                                                 \
+  [](auto... arguments) {                                                                          \
+    return static_cast<ze_result_t>(traitinfo::level_zero::mocked::form(#function, arguments...)); \
+  }
 #define ZE_SERVE(prefix, slot, form) table->pfn##slot = ZE_HANDLER(prefix##slot, form)
 // Tables grow at the end, so a function that is newer than the headers is placed by its number.
 #define ZE_SERVE_SLOT(number, function, form, ...) \
@@ -54,7 +56,8 @@ ze_result_t zeGetDeviceProcAddrTable(ze_api_version_t version, ze_device_dditabl
   ZE_SERVE(zeDevice, GetCacheProperties, children);
   ZE_SERVE(zeDevice, GetP2PProperties, peer);
   ZE_SERVE(zeDevice, CanAccessPeer, peer);
-  if (version >= api_1(13)) ZE_SERVE_SLOT(21, zeDeviceGetVectorWidthPropertiesExt, children, void*, std::uint32_t*, void*);
+  if (version >= api_1(13))
+    ZE_SERVE_SLOT(21, zeDeviceGetVectorWidthPropertiesExt, children, void*, std::uint32_t*, void*);
   return ZE_RESULT_SUCCESS;
 }
 
@@ -152,8 +155,9 @@ ze_result_t fill_sysman_global_table(ze_api_version_t /*version*/, void* table) 
 
 // Loaders before 1.29 drop a driver that lacks any of these.
 ze_result_t leave_table_empty(ze_api_version_t /*version*/, void* /*table*/) { return ZE_RESULT_SUCCESS; }
-#define ZE_EMPTY(name) \
-  ze_result_t empty_##name(ze_api_version_t, void*) __asm__(#name "ProcAddrTable") __attribute__((alias("leave_table_empty")))
+#define ZE_EMPTY(name)                                                             \
+  ze_result_t empty_##name(ze_api_version_t, void*) __asm__(#name "ProcAddrTable") \
+      __attribute__((alias("leave_table_empty")))
 // clang-format off
 ZE_EMPTY(zeGetCommandList); ZE_EMPTY(zeGetCommandQueue); ZE_EMPTY(zeGetContext); ZE_EMPTY(zeGetEventPool);
 ZE_EMPTY(zeGetEvent); ZE_EMPTY(zeGetFence); ZE_EMPTY(zeGetImage); ZE_EMPTY(zeGetKernel);

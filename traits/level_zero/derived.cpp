@@ -12,14 +12,14 @@ constexpr std::uint64_t ip(std::uint64_t architecture, std::uint64_t release) { 
 
 // The names that Intel's compilers take as targets, by IP version without its revision.
 constexpr Name intel_targets[] = {
-    {ip(8, 0), "bdw"},       {ip(9, 0), "skl"},       {ip(9, 1), "kbl"},       {ip(9, 2), "cfl"},
-    {ip(9, 3), "apl"},       {ip(9, 4), "glk"},       {ip(9, 5), "whl"},       {ip(9, 6), "aml"},
-    {ip(9, 7), "cml"},       {ip(11, 0), "icllp"},    {ip(11, 2), "ehl"},      {ip(12, 0), "tgllp"},
-    {ip(12, 1), "rkl"},      {ip(12, 2), "adl_s"},    {ip(12, 3), "adl_p"},    {ip(12, 4), "adl_n"},
-    {ip(12, 10), "dg1"},     {ip(12, 55), "acm_g10"}, {ip(12, 56), "acm_g11"}, {ip(12, 57), "acm_g12"},
-    {ip(12, 60), "pvc"},     {ip(12, 61), "pvc_vg"},  {ip(12, 70), "mtl_u"},   {ip(12, 71), "mtl_h"},
-    {ip(12, 74), "arl_h"},   {ip(20, 1), "bmg_g21"},  {ip(20, 2), "bmg_g31"},  {ip(20, 4), "lnl_m"},
-    {ip(30, 0), "ptl_h"},    {ip(30, 1), "ptl_u"},    {ip(30, 3), "wcl"},
+    {ip(8, 0), "bdw"},     {ip(9, 0), "skl"},       {ip(9, 1), "kbl"},       {ip(9, 2), "cfl"},
+    {ip(9, 3), "apl"},     {ip(9, 4), "glk"},       {ip(9, 5), "whl"},       {ip(9, 6), "aml"},
+    {ip(9, 7), "cml"},     {ip(11, 0), "icllp"},    {ip(11, 2), "ehl"},      {ip(12, 0), "tgllp"},
+    {ip(12, 1), "rkl"},    {ip(12, 2), "adl_s"},    {ip(12, 3), "adl_p"},    {ip(12, 4), "adl_n"},
+    {ip(12, 10), "dg1"},   {ip(12, 55), "acm_g10"}, {ip(12, 56), "acm_g11"}, {ip(12, 57), "acm_g12"},
+    {ip(12, 60), "pvc"},   {ip(12, 61), "pvc_vg"},  {ip(12, 70), "mtl_u"},   {ip(12, 71), "mtl_h"},
+    {ip(12, 74), "arl_h"}, {ip(20, 1), "bmg_g21"},  {ip(20, 2), "bmg_g31"},  {ip(20, 4), "lnl_m"},
+    {ip(30, 0), "ptl_h"},  {ip(30, 1), "ptl_u"},    {ip(30, 3), "wcl"},
 };
 
 bool is_intel_gpu(const Facts& device) {

@@ -49,7 +49,8 @@ struct zes_device_ext_properties_t {
   std::uint32_t type, flags;
 };
 
-static_assert(sizeof(Header) == sizeof(ze_base_properties_t) && offsetof(Header, next) == offsetof(ze_base_properties_t, pNext));
+static_assert(sizeof(Header) == sizeof(ze_base_properties_t) &&
+              offsetof(Header, next) == offsetof(ze_base_properties_t, pNext));
 static_assert(offsetof(zes_device_properties_t, core) == sizeof(Header));
 static_assert(device_properties_stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
 static_assert(error_uninitialized == ZE_RESULT_ERROR_UNINITIALIZED);
@@ -172,7 +173,8 @@ constexpr Type plain_type() {
 void error_type_differs_in_size_from_the_member();
 
 template <typename Struct, std::size_t member_size>
-constexpr Trait member_row(std::size_t offset, std::string_view symbol, Type type, std::string_view label, Format format) {
+constexpr Trait member_row(std::size_t offset, std::string_view symbol, Type type, std::string_view label,
+                           Format format) {
   if (type.total_size() != member_size) error_type_differs_in_size_from_the_member();
   const Filling& how = filling<Struct>;
   return slice({how.call, how.id, sizeof(Struct), how.shape}, offset, symbol, type, label, format, how.predicate);
@@ -191,8 +193,9 @@ constexpr Trait count_of(std::string_view call, std::string_view label, Predicat
 }  // namespace traitinfo::level_zero
 
 /// A struct's member as a row, with the symbol "struct.member". api.cpp undefines these.
-#define ZE_TYPED(Struct, member, type, label, format) \
-  member_row<Struct, sizeof(std::declval<Struct>().member)>(offsetof(Struct, member), #Struct "." #member, type, label, format)
+#define ZE_TYPED(Struct, member, type, label, format)                                                            \
+  member_row<Struct, sizeof(std::declval<Struct>().member)>(offsetof(Struct, member), #Struct "." #member, type, \
+                                                            label, format)
 #define ZE_PLAIN(Struct, member, label, format) \
   ZE_TYPED(Struct, member, plain_type<decltype(std::declval<Struct&>().member)>(), label, format)
 #define ZE_NAMED(Struct, member, type, label) ZE_TYPED(Struct, member, type, label, as::names)

@@ -24,6 +24,7 @@ constexpr Predicate gpu_aspect(std::string_view name) {
   return holds("info::device::device_type has gpu") && aspect(name);
 }
 constexpr Predicate on_opencl = holds("platform::get_backend has opencl");
+constexpr Predicate legacy_images = aspect("ext_intel_legacy_image");
 
 // clang-format off
 constexpr auto platform_rows = checked_rows(section("", {
@@ -47,7 +48,6 @@ constexpr auto device_rows = checked_rows(
     fact("info::device::version",                                 string,                       "Version",            as::text),
     fact("info::device::backend_version",                         string,                       "Backend version",    as::text),
     fact("info::device::driver_version",                          string,                       "Driver version",     as::text),
-    fact("info::device::opencl_c_version",                        string,                       "OpenCL C version",   as::text, on_opencl),
     fact("info::device::profile",                                 string,                       "Profile",            as::text, on_opencl),
     fact("ext::intel::info::device::pci_address",                 string,                       "PCI address",        as::text, aspect("ext_intel_pci_address")),
     fact("ext::intel::info::device::uuid",                        opaque("uuid_type", 16),      "UUID",               as::uuid, aspect("ext_intel_device_info_uuid")).identifies(),
@@ -147,17 +147,17 @@ constexpr auto device_rows = checked_rows(
     fact("info::device::atomic_fence_scope_capabilities",  names_of("memory_scope"), "Scopes of fences",     as::text),
   }),
   section("Images", {
-    fact("info::device::image_support",                                      truth,            "Supported",             as::boolean),
-    fact("info::device::image2d_max_width",                                  size,             "Max 2D width",          as::number, is_set("info::device::image_support")).part_of("Max 2D size"),
-    fact("info::device::image2d_max_height",                                 size,             "Max 2D height",         as::number, is_set("info::device::image_support")).part_of("Max 2D size"),
-    fact("info::device::image3d_max_width",                                  size,             "Max 3D width",          as::number, is_set("info::device::image_support")).part_of("Max 3D size"),
-    fact("info::device::image3d_max_height",                                 size,             "Max 3D height",         as::number, is_set("info::device::image_support")).part_of("Max 3D size"),
-    fact("info::device::image3d_max_depth",                                  size,             "Max 3D depth",          as::number, is_set("info::device::image_support")).part_of("Max 3D size"),
-    fact("info::device::image_max_buffer_size",                              size,             "Max buffer size",       as::unit("pixels"), is_set("info::device::image_support")),
-    fact("info::device::image_max_array_size",                               size,             "Max array size",        as::number, is_set("info::device::image_support")),
-    fact("info::device::max_samplers",                                       u32,              "Max samplers",          as::number, is_set("info::device::image_support")),
-    fact("info::device::max_read_image_args",                                u32,              "Max images to read",    as::number, is_set("info::device::image_support")),
-    fact("info::device::max_write_image_args",                               u32,              "Max images to write",   as::number, is_set("info::device::image_support")),
+    fact("info::device::image_support",                                      truth,            "SYCL 2020 images",       as::boolean),
+    fact("info::device::image2d_max_width",                                  size,             "Max 2D width",          as::number, legacy_images).part_of("Max 2D size"),
+    fact("info::device::image2d_max_height",                                 size,             "Max 2D height",         as::number, legacy_images).part_of("Max 2D size"),
+    fact("info::device::image3d_max_width",                                  size,             "Max 3D width",          as::number, legacy_images).part_of("Max 3D size"),
+    fact("info::device::image3d_max_height",                                 size,             "Max 3D height",         as::number, legacy_images).part_of("Max 3D size"),
+    fact("info::device::image3d_max_depth",                                  size,             "Max 3D depth",          as::number, legacy_images).part_of("Max 3D size"),
+    fact("info::device::image_max_buffer_size",                              size,             "Max buffer size",       as::unit("pixels"), legacy_images),
+    fact("info::device::image_max_array_size",                               size,             "Max array size",        as::number, legacy_images),
+    fact("info::device::max_samplers",                                       u32,              "Max samplers",          as::number, legacy_images),
+    fact("info::device::max_read_image_args",                                u32,              "Max images to read",    as::number, legacy_images),
+    fact("info::device::max_write_image_args",                               u32,              "Max images to write",   as::number, legacy_images),
     fact("ext::oneapi::experimental::info::device::image_row_pitch_align",   u32,              "Row pitch alignment",   as::bytes, aspect("ext_oneapi_bindless_images")),
     fact("ext::oneapi::experimental::info::device::max_image_linear_row_pitch", size,             "Max linear row pitch",  as::bytes, aspect("ext_oneapi_bindless_images")),
     fact("ext::oneapi::experimental::info::device::max_image_linear_width",  size,             "Max linear width",      as::number, aspect("ext_oneapi_bindless_images")).part_of("Max linear size"),

@@ -11,7 +11,13 @@ std::string_view severity_name(Severity severity) {
   return names[static_cast<std::size_t>(severity)];
 }
 
-std::vector<RuleGroup> all_rules() { return {{"Failing drivers", doctor::failure_rules}}; }
+std::vector<RuleGroup> all_rules() {
+  return {{"Kernel drivers", doctor::binding_rules},         {"Device files", doctor::access_rules},
+          {"Environment variables", doctor::variable_rules}, {"CUDA and NVML", doctor::nvidia_rules},
+          {"HSA and Level Zero", doctor::runtime_rules},     {"OpenCL drivers", doctor::opencl_rules},
+          {"Missing devices", doctor::coverage_rules},       {"Health", doctor::health_rules},
+          {"Failing drivers", doctor::failure_rules}};
+}
 
 std::vector<Finding> diagnose(const Snapshot& snapshot) {
   doctor::Examination examination(snapshot);

@@ -67,7 +67,32 @@ bool Examination::has_usable_gpu(std::string_view vendor) const {
   return std::ranges::any_of(gpus_of(vendor), &Card::is_usable);
 }
 
+bool Examination::has_runtime(std::string_view vendor) const {
+  // Level Zero's loader comes with other packages, and is nothing without a driver.
+  const Node& level_zero = api("level-zero");
+  if (vendor == "Intel" ? level_zero["loader.installed_drivers"].is_set() || !level_zero.children.empty()
+                        : is_installed(native_api(vendor))) {
+    return true;
+  }
+  return std::ranges::any_of(api("opencl").children, [&](const Node& node) {
+    return !vendor.empty() &&
+           (icd_vendor(node["icd.name"].text()) == vendor || icd_vendor(node["icd.file"].text()) == vendor);
+  });
+}
+
+bool Examination::is_for_display(const Card& card) const {
+  const bool is_integrated = (card.vendor == "Intel" && card.address == "0000:00:02.0") ||
+                             (card.vendor == "AMD" && card["link.port"].text() == "0000:00:08.1");
+  const bool other_gpu_works =
+      std::ranges::any_of(cards_, [](const Card& other) { return other.is_gpu && other.is_usable(); });
+  if (!has_runtime(card.vendor)) return is_integrated || card["pci.boot_display"].is_set();
+  return is_integrated && other_gpu_works;
+}
+
+bool Examination::is_narrowed() const { return std::ranges::count(snapshot_.options, "device", &KeyedValue::key) != 0; }
+
 bool Examination::surely_lacks(std::string_view vendor) const {
+  if (vendor == "NVIDIA" && (host()["nvidia.version"].is_set() || file("/dev/nvmap") != nullptr)) return false;
   // WSL's GPUs are not on its bus.
   return host()["bus.functions"].is_set() && !in_wsl() && gpus_of(vendor).empty();
 }
@@ -104,9 +129,10 @@ std::string Examination::assignment(std::string_view variable) const {
   return value ? formatted("{}=\"{}\"", variable, *value) : "";
 }
 
-void Examination::raise(std::string summary, Lines evidence, std::string fix) {
+Finding& Examination::raise(std::string summary, Lines evidence, std::string fix) {
   std::erase(evidence, "");
   findings_.push_back({rule_->id, rule_->severity, std::move(summary), std::move(evidence), std::move(fix)});
+  return findings_.back();
 }
 
 void Examination::explain_vendor(std::string_view vendor) {
@@ -126,6 +152,30 @@ std::string_view native_api(std::string_view vendor) {
   return vendor == "Intel" ? "level-zero" : "";
 }
 
+std::string_view icd_vendor(std::string_view path) {
+  const std::string name = lower_case(path.substr(path.rfind('/') + 1));
+  if (contains(name, "nvidia")) return "NVIDIA";
+  if (contains(name, "amdocl")) return "AMD";
+  // intel64.icd and libintelocl.so are the runtime for CPUs.
+  return contains(name, "igdrcl") || name == "intel.icd" ? "Intel" : "";
+}
+
+bool ended_with(const Node& node, std::initializer_list<std::int64_t> codes) {
+  return node.failure && std::ranges::count(codes, node.failure->code) != 0;
+}
+
+bool may_be_listed(const Examination& exam, const Card& card, std::string_view api) {
+  return std::ranges::any_of(exam.cards(), [&](const Card& other) {
+    const bool cannot_be_joined = &other != &card && (other.address.empty() || card.address.empty());
+    return cannot_be_joined && (api.empty() ? other.is_usable() : other.is_in(api)) &&
+           (other.vendor.empty() || other.vendor == card.vendor);
+  });
+}
+
+void note_if(bool condition, Finding& finding) {
+  if (condition) finding.severity = Severity::note;
+}
+
 std::string api_title(std::string_view name) {
   const Api* api = find_api(name);
   return std::string(api != nullptr ? api->title : name);
@@ -134,6 +184,8 @@ std::string api_title(std::string_view name) {
 std::string place_title(const Place& place) {
   std::string title = api_title(place.api_node().kind);
   if (place.chain().size() == 1) return title;
+  if (place.node().kind == "registration")
+    return formatted("The {} driver of {}", title, place.node()["icd.file"].text());
   const std::string name = place.name();
   return name.empty() ? formatted("{} {}", title, place.path()) : formatted("{} {} ({})", title, place.path(), name);
 }
@@ -150,6 +202,21 @@ std::string failure_line(const Node& node) {
     }
   }
   return error.detail.empty() ? line : formatted("{}: {}", line, error.detail);
+}
+
+Lines last_output(const Place& place) {
+  constexpr std::size_t most_lines = 6;
+  constexpr std::size_t longest_line = 300;
+  const auto& chain = place.chain();
+  const auto speaker =
+      std::find_if(chain.rbegin(), chain.rend(), [](const Node* node) { return !node->output.empty(); });
+  if (speaker == chain.rend()) return {};
+  const std::vector<std::string_view> printed = split((*speaker)->output, "\r\n");
+  Lines lines;
+  for (std::size_t i = printed.size() - std::min(printed.size(), most_lines); i < printed.size(); ++i) {
+    lines.push_back(labelled("it printed", valid_utf8(printed[i].substr(0, longest_line))));
+  }
+  return lines;
 }
 
 std::string labelled(std::string_view label, std::string_view text) {

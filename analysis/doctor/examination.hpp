@@ -41,6 +41,12 @@ class Examination {
   /// The GPUs of "NVIDIA", "AMD" or "Intel".
   std::vector<const Card*> gpus_of(std::string_view vendor) const;
   bool has_usable_gpu(std::string_view vendor) const;
+  /// Whether the vendor's own runtime, or an OpenCL driver for its GPUs, is known to be installed.
+  bool has_runtime(std::string_view vendor) const;
+  /// Whether it is there to show a desktop: integrated or the boot display, with no runtime or beside a usable GPU.
+  bool is_for_display(const Card& card) const;
+  /// Whether -d left devices out.
+  bool is_narrowed() const;
   /// Whether the PCI bus was read, and neither it nor any API has a GPU of this vendor.
   bool surely_lacks(std::string_view vendor) const;
 
@@ -62,15 +68,19 @@ class Examination {
   /// `NAME="value"`, or "" when it is not set.
   std::string assignment(std::string_view variable) const;
 
-  /// Adds a finding of the rule being run, without its empty lines of evidence.
-  void raise(std::string summary, Lines evidence, std::string fix);
+  /// Adds a finding of the rule being run, without its empty lines of evidence.  A rule may lower the severity of what
+  /// it gets.
+  Finding& raise(std::string summary, Lines evidence, std::string fix);
   /// Tells the rules that follow that a finding has the cause of this failure, or of this card's absence.
   void explain(const Node& node) { explained_.insert(&node); }
   void explain(const Card& card) { explained_.insert(&card); }
+  /// A finding has said all that there is to say of this variable.
+  void explain(std::string_view variable) { explained_variables_.emplace(variable); }
   /// The same for all of a vendor's GPUs and for its own APIs.
   void explain_vendor(std::string_view vendor);
   bool is_explained(const Node& node) const { return explained_.contains(&node); }
   bool is_explained(const Card& card) const { return explained_.contains(&card); }
+  bool is_explained(std::string_view variable) const { return explained_variables_.contains(variable); }
 
   void run(const Rule& rule);
   std::vector<Finding> take_findings() { return std::move(findings_); }
@@ -79,18 +89,25 @@ class Examination {
   const Snapshot& snapshot_;
   std::vector<Card> cards_;
   std::set<const void*> explained_;
+  std::set<std::string, std::less<>> explained_variables_;
   const Rule* rule_ = nullptr;
   std::vector<Finding> findings_;
 };
 
 /// The API through which a vendor's GPUs are natively reached: "cuda", "hsa", "level-zero", or "".
 std::string_view native_api(std::string_view vendor);
+/// The vendor whose GPUs an OpenCL driver serves, by the name of its library or .icd file; or "".
+std::string_view icd_vendor(std::string_view path);
+/// Whether the node's start-up failed, or found nothing, with one of these codes.
+bool ended_with(const Node& node, std::initializer_list<std::int64_t> codes);
 /// "CUDA" for "cuda".
 std::string api_title(std::string_view name);
 /// "CUDA", "OpenCL platform1 (Clover)".
 std::string place_title(const Place& place);
 /// "cuInit returned CUDA_ERROR_NO_DEVICE (100)", or "" for a node with no recorded failure.
 std::string failure_line(const Node& node);
+/// The end of what the nearest driver printed, where its last words are.
+Lines last_output(const Place& place);
 /// "label: text", or "" for an empty text.
 std::string labelled(std::string_view label, std::string_view text);
 /// One card's title, or "8 NVIDIA GPUs".
@@ -98,6 +115,10 @@ std::string cards_title(const std::vector<const Card*>& cards);
 /// A line for each card: its title, and where it is listed.
 Lines card_lines(const std::vector<const Card*>& cards);
 Lines operator+(Lines first, const Lines& second);
+/// Whether this API, or any for "", lists a device with no address that could be this card.
+bool may_be_listed(const Examination& exam, const Card& card, std::string_view api = "");
+/// Lowers a finding to a note.
+void note_if(bool condition, Finding& finding);
 /// A path or a name from a snapshot as one word of a shell command.
 std::string shell_word(std::string_view text);
 

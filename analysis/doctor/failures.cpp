@@ -9,25 +9,9 @@
 namespace traitinfo::doctor {
 namespace {
 
-/// The end of what the nearest driver printed, where its last words are.
-Lines last_output(const Place& place) {
-  constexpr std::size_t most_lines = 6;
-  constexpr std::size_t longest_line = 300;
-  const auto& chain = place.chain();
-  const auto speaker =
-      std::find_if(chain.rbegin(), chain.rend(), [](const Node* node) { return !node->output.empty(); });
-  if (speaker == chain.rend()) return {};
-  const std::vector<std::string_view> printed = split((*speaker)->output, "\r\n");
-  Lines lines;
-  for (std::size_t i = printed.size() - std::min(printed.size(), most_lines); i < printed.size(); ++i) {
-    lines.push_back(labelled("it printed", valid_utf8(printed[i].substr(0, longest_line))));
-  }
-  return lines;
-}
-
 Lines failure_evidence(const Place& place, const Error& error) {
   return Lines{labelled("library", place.library()), labelled("call", error.call),
-               labelled(error.name == Error::crashed ? "ended by" : "cause", error.detail)} +
+               labelled(error.name == Error::crashed ? "ended by" : "detail", error.detail)} +
          last_output(place);
 }
 
@@ -112,13 +96,21 @@ void query_hung(Examination& exam) {
                     "reboot. If the GPU is only busy, allow more time with `--timeout 120`.");
 }
 
+void query_malformed(Examination& exam) {
+  raise_for_queries(
+      exam, "wrong size", "gave an answer of an impossible size",
+      "Programs that trust this answer may misread it or run out of memory. Update that driver. If it goes on, "
+      "send its vendor the output of `traitinfo --json --redact`.");
+}
+
 // clang-format off
 constexpr Rule failure_table[] = {
-  {"driver-crashed", Severity::error, "A driver crashed, aborted or exited while it started or listed its devices.", driver_crashed},
-  {"driver-hung",    Severity::error, "A driver did not return from starting or from listing its devices.", driver_hung},
-  {"driver-failed",  Severity::error, "A driver does not load or returned an error, and no other finding has the cause.", driver_failed},
-  {"query-crashed",  Severity::error, "One query crashed its driver.", query_crashed},
-  {"query-hung",     Severity::error, "One query never returned.", query_hung},
+  {"driver-crashed",  Severity::error,   "A driver crashed, aborted or exited while it started or listed its devices.", driver_crashed},
+  {"driver-hung",     Severity::error,   "A driver did not return from starting or from listing its devices.", driver_hung},
+  {"driver-failed",   Severity::error,   "A driver does not load or returned an error, and no other finding has the cause.", driver_failed},
+  {"query-crashed",   Severity::error,   "One query crashed its driver.", query_crashed},
+  {"query-hung",      Severity::error,   "One query never returned.", query_hung},
+  {"query-malformed", Severity::warning, "The size of an answer does not fit its type, or is absurd.", query_malformed},
 };
 // clang-format on
 

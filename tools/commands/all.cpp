@@ -6,6 +6,7 @@ const std::vector<Command>& all_commands() {
   // clang-format off
   static const std::vector<Command> commands = {
       report_command(),
+      doctor_command(),
       replay_command(),
   };
   // clang-format on

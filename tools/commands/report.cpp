@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "formatters/findings.hpp"
 #include "formatters/human_view.hpp"
 #include "formatters/list_view.hpp"
 #include "formatters/outline.hpp"
@@ -59,7 +60,8 @@ int run_report(const Arguments& arguments) {
   } else if (form == "raw") {
     print(raw_view(snapshot, filter));
   } else {
-    print(listing ? list_view(snapshot, page) : human_view(snapshot, filter, page));
+    print(listing ? list_view(snapshot, page)
+                  : human_view(snapshot, filter, page) + doctor_hint(diagnose(snapshot), page));
   }
 
   if (!form.empty()) complain_of_failures(snapshot);

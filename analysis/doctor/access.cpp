@@ -1,0 +1,332 @@
+#include <algorithm>
+#include <map>
+
+#include "analysis/doctor/rules.hpp"
+#include "traits/json.hpp"
+#include "traits/text.hpp"
+
+// Device files that are missing or refused. A file matters only while something that needs it does not work: healthy
+// NVIDIA servers refuse their render nodes to everyone, and a job is meant to be refused other jobs' GPUs.
+
+namespace traitinfo::doctor {
+namespace {
+
+/// A device file that stands between a program and a device.
+struct Need {
+  std::string path;
+  /// Null when the file is missing.
+  const Node* file = nullptr;
+  /// The vendor whose GPUs all depend on it, or else the one card that does, if either is known.
+  std::string_view vendor = {};
+  const Card* card = nullptr;
+};
+
+bool is_refused(const Node& file) { return file["file.access"].is_set() && file["file.access"].text() != "ok"; }
+
+bool is_nvidia_gpu_file(std::string_view path) {
+  constexpr std::string_view prefix = "/dev/nvidia";
+  return path.starts_with(prefix) && parse_natural(path.substr(prefix.size())).has_value();
+}
+
+void add_if_unusable(const Examination& exam, std::vector<Need>& needs, Need need) {
+  need.file = exam.file(need.path);
+  if (need.file != nullptr ? is_refused(*need.file) : exam.lacks_file(need.path)) needs.push_back(std::move(need));
+}
+
+void add_nvidia_needs(const Examination& exam, std::vector<Need>& needs) {
+  if (exam.api("cuda").status == Status::ok || exam.has_usable_gpu("NVIDIA")) return;
+  std::vector<Need> gpu_files;
+  for (const Node* file : exam.host().children_of("file")) {
+    const std::string path((*file)["file.path"].text());
+    if (is_nvidia_gpu_file(path)) gpu_files.push_back({path, file, "NVIDIA"});
+    if ((path == "/dev/nvidiactl" || path == "/dev/nvidia-uvm" || path == "/dev/nvmap") && is_refused(*file)) {
+      needs.push_back({path, file, "NVIDIA"});
+    }
+  }
+  if (std::ranges::all_of(gpu_files, [](const Need& need) { return is_refused(*need.file); })) {
+    needs.insert(needs.end(), gpu_files.begin(), gpu_files.end());
+  }
+
+  // Outside a container the libraries create these files on first use, so they are missed only when that failed.
+  const auto is_bound = [](const Card* card) { return (*card)["pci.driver"].text() == "nvidia"; };
+  const bool has_module =
+      exam.host()["nvidia.version"].is_set() || std::ranges::any_of(exam.gpus_of("NVIDIA"), is_bound);
+  const bool were_tried = exam.in_container() || exam.is_installed("cuda");
+  if (!has_module || !were_tried || exam.api("nvml").status == Status::ok || exam.file("/dev/nvmap") != nullptr) return;
+  if (exam.lacks_file("/dev/nvidiactl")) needs.push_back({"/dev/nvidiactl", nullptr, "NVIDIA"});
+  if (gpu_files.empty() && exam.lacks_file("/dev/nvidia0")) needs.push_back({"/dev/nvidia0", nullptr, "NVIDIA"});
+}
+
+void add_kfd_need(const Examination& exam, std::vector<Need>& needs) {
+  const Node& hsa = exam.api("hsa");
+  if (hsa.status == Status::ok || hsa.status == Status::absent) return;
+  const auto wants_kfd = [&](const Card* card) {
+    return (*card)["pci.driver"].text() == "amdgpu" && !exam.is_for_display(*card);
+  };
+  const bool failed_on_it = hsa.status == Status::failed && exam.file("/dev/kfd") != nullptr;
+  if (failed_on_it || std::ranges::any_of(exam.gpus_of("AMD"), wants_kfd)) {
+    add_if_unusable(exam, needs, {.path = "/dev/kfd", .vendor = "AMD"});
+  }
+}
+
+void add_render_needs(const Examination& exam, std::vector<Need>& needs) {
+  for (const Card& card : exam.cards()) {
+    if (card.vendor == "NVIDIA" || card.is_usable() || exam.is_for_display(card)) continue;
+    if (!card.is_gpu && !exam.has_runtime(card.vendor)) continue;
+    const auto files = exam.host().children_of("file");
+    const auto own =
+        std::ranges::find(files, card.address, [](const Node* file) { return (*file)["file.pci"].text(); });
+    const std::string_view path = (own != files.end() ? (**own)["file.path"] : card["pci.device_file"]).text();
+    const bool is_withheld = own == files.end() || (**own)["file.access"].text() == "EPERM";
+    if (path.empty() || card.address.empty() || (is_withheld && exam.has_usable_gpu(card.vendor))) continue;
+    add_if_unusable(exam, needs, {.path = std::string(path), .card = &card});
+  }
+
+  // A render node of no known card is blamed when a driver started and found nothing.
+  const auto found_nothing = [](const Node& node) { return node["icd.outcome"].text() == "no-platforms"; };
+  const bool is_missed = std::ranges::any_of(exam.api("opencl").children, found_nothing) ||
+                         exam.api("level-zero")["loader.installed_drivers"].is_set() || has_failure(exam.api("hsa"));
+  if (!is_missed || exam.is_narrowed() || std::ranges::any_of(exam.cards(), &Card::is_usable)) return;
+  for (const Node* file : exam.host().children_of("file")) {
+    const std::string path((*file)["file.path"].text());
+    const auto is_its = [&](const Card& card) { return card["pci.device_file"].text() == path; };
+    const bool has_card = (*file)["file.pci"].is_set() || std::ranges::any_of(exam.cards(), is_its);
+    if ((path.starts_with("/dev/dri/") || path.starts_with("/dev/accel/")) && !has_card && is_refused(*file)) {
+      needs.push_back({path, file});
+    }
+  }
+}
+
+std::vector<Need> unmet_needs(const Examination& exam) {
+  std::vector<Need> needs;
+  if (exam.in_wsl()) {
+    const Node* dxg = exam.file("/dev/dxg");
+    if (dxg != nullptr && is_refused(*dxg)) needs.push_back({"/dev/dxg", dxg, "NVIDIA"});
+    return needs;
+  }
+  add_nvidia_needs(exam, needs);
+  add_kfd_need(exam, needs);
+  add_render_needs(exam, needs);
+  return needs;
+}
+
+/// "/dev/kfd and /dev/dri/renderD128", "/dev/kfd and 8 other device files".
+std::string paths_title(const std::vector<Need>& needs) {
+  if (needs.size() > 2) return formatted("{} and {} other device files", needs.front().path, needs.size() - 1);
+  return needs.size() == 1 ? needs.front().path : formatted("{} and {}", needs.front().path, needs.back().path);
+}
+
+std::string with_name(const Value& name, const Value& id) {
+  const std::string number = id.is_null() ? "unknown" : to_json(id);
+  return name.is_set() ? formatted("{} ({})", name.text(), number) : number;
+}
+
+std::string process_line(const Examination& exam) {
+  const Node& host = exam.host();
+  if (host["process.uid"].is_null()) return {};
+  Lines groups;
+  for (const Value& group : host["process.groups"].list()) groups.push_back(to_json(group));
+  return formatted("this process: user {}, groups {}", with_name(host["process.user"], host["process.uid"]),
+                   joined(groups, ", "));
+}
+
+/// The evidence for these files, which from now on account for the devices behind them.
+Lines blame(Examination& exam, const std::vector<Need>& needs) {
+  Lines files;
+  std::set<std::string> symptoms;
+  const auto add_symptom = [&](std::string_view api) {
+    const std::string line = labelled(api_title(api), failure_line(exam.api(api)));
+    if (!line.empty()) symptoms.insert(line);
+    exam.explain(exam.api(api));
+  };
+  for (const Need& need : needs) {
+    if (need.file != nullptr) {
+      const Node& file = *need.file;
+      files.push_back(formatted("{}: {}; owner {}, group {}, mode {}", need.path, file["file.access"].text(),
+                                with_name(file["file.owner"], file["file.uid"]),
+                                with_name(file["file.group"], file["file.gid"]), file["file.mode"].text()));
+    }
+    const std::string_view vendor = need.card != nullptr ? need.card->vendor : need.vendor;
+    if (need.card != nullptr) exam.explain(*need.card);
+    if (!need.vendor.empty()) exam.explain_vendor(vendor);
+    for (const Card* card : need.card != nullptr ? std::vector{need.card} : exam.gpus_of(vendor)) {
+      symptoms.insert(card_lines({card}).front());
+    }
+    if (vendor.empty()) {
+      if (exam.api("level-zero")["loader.installed_drivers"].is_set()) add_symptom("level-zero");
+      if (has_failure(exam.api("hsa"))) add_symptom("hsa");
+    } else {
+      add_symptom(native_api(vendor));
+    }
+    for (const Node* driver : exam.api("opencl").children_of("registration")) {
+      const bool may_need_it = vendor.empty() || icd_vendor((*driver)["icd.name"].text()) == vendor ||
+                               icd_vendor((*driver)["icd.file"].text()) == vendor;
+      if (!may_need_it || (*driver)["icd.outcome"].text() != "no-platforms") continue;
+      symptoms.insert(formatted("OpenCL: the driver of {} loaded and found nothing", (*driver)["icd.file"].text()));
+      exam.explain(*driver);
+    }
+  }
+  return files +
+         Lines{files.empty() ? "" : process_line(exam), labelled("container", exam.host()["os.container"].text())} +
+         Lines(symptoms.begin(), symptoms.end());
+}
+
+std::string how_to_pass_in(const Examination& exam, const Need& need) {
+  const std::string_view kind = exam.host()["os.container"].text();
+  const bool is_nvidia = need.path.starts_with("/dev/nv");
+  const bool is_amd = need.vendor == "AMD" || (need.card != nullptr && need.card->vendor == "AMD");
+  if (kind == "kubernetes") {
+    return formatted(
+        "Ask for a GPU in the pod's resource limits (`{}: 1`), on a node that runs the vendor's device plugin.",
+        is_nvidia ? "nvidia.com/gpu"
+        : is_amd  ? "amd.com/gpu"
+                  : "gpu.intel.com/i915");
+  }
+  if (kind == "apptainer") {
+    return formatted("Start the container with `{}`.", is_nvidia ? "--nv" : is_amd ? "--rocm" : "--bind /dev/dri");
+  }
+  if (is_nvidia) {
+    return formatted("Start the container with `{}`, which needs the NVIDIA Container Toolkit on the host.",
+                     kind == "podman" ? "--device nvidia.com/gpu=all" : "--gpus all");
+  }
+  return formatted("Start the container with `--device {}`.", is_amd ? "/dev/kfd --device /dev/dri"
+                                                              : need.path.starts_with("/dev/dri")
+                                                                  ? "/dev/dri"
+                                                                  : shell_word(need.path));
+}
+
+std::string how_to_be_admitted(const Examination& exam, const Need& need) {
+  const Node& file = *need.file;
+  const std::string path = shell_word(need.path);
+  if (file["file.access"].text() != "EACCES") {
+    return formatted(
+        "This is no matter of groups: the kernel driver turns the file down. `sudo dmesg` says why; usually it "
+        "failed to set up the GPU, for want of firmware or of support for that model.");
+  }
+  const std::string gid = to_json(file["file.gid"]);
+  const bool group_may_use = (parse_natural(file["file.mode"].text(), 8).value_or(0) & 060) == 060;
+  if (!group_may_use || file["file.gid"].natural() == 0) {
+    if (exam.in_container())
+      return formatted("Run as the file's owner, or give {} a group and mode 0660 on the host.", path);
+    if (need.path.starts_with("/dev/nvidia")) {
+      return formatted(
+          "Run `sudo chmod 0666 /dev/nvidia*`. To make it last, remove NVreg_DeviceFileMode from "
+          "/etc/modprobe.d, or set it to 0660 with NVreg_DeviceFileGID naming a group of yours.");
+    }
+    return formatted(
+        "No group that you could join may use it. Run `sudo chgrp render {0} && sudo chmod 0660 {0}`, join "
+        "that group, and make it last with a udev rule that sets GROUP=\"render\" and MODE=\"0660\".",
+        path);
+  }
+  if (std::ranges::count(exam.host()["process.groups"].list(), file["file.gid"]) != 0) {
+    return formatted(
+        "The process is in the file's group already, so something else refuses it: look at `getfacl {}`, "
+        "and for SELinux or AppArmor denials in `sudo dmesg`.",
+        path);
+  }
+  if (exam.host()["os.container"].text() == "kubernetes") {
+    return formatted("Add {} to `supplementalGroups` in the pod's securityContext.", gid);
+  }
+  if (exam.in_container()) {
+    return formatted(
+        "Start the container with `--group-add {}`: give the number, since the image's group names need "
+        "not match the host's. Rootless Podman needs `--group-add keep-groups` instead.",
+        gid);
+  }
+  const std::string group = file["file.group"].is_set() ? shell_word(file["file.group"].text()) : gid;
+  if (file["file.user_enrolled"].is_set()) {
+    return formatted(
+        "The user is in group {0} already, but this session began before that. Log in again, or run "
+        "`newgrp {0}`; restart a service or a tmux server.",
+        group);
+  }
+  const Value& user = exam.host()["process.user"];
+  return formatted("Run `sudo usermod -aG {} {}`, then log in again.", group,
+                   user.is_set() ? shell_word(user.text()) : "\"$USER\"");
+}
+
+void device_file_refused(Examination& exam) {
+  // Files with one errno, group and mode have one remedy.
+  std::map<std::string, std::vector<Need>> alike;
+  for (const Need& need : unmet_needs(exam)) {
+    if (need.file == nullptr || (*need.file)["file.access"].text() == "EPERM") continue;
+    const Node& file = *need.file;
+    alike[to_json(Value::List{file["file.access"], file["file.gid"], file["file.mode"]})].push_back(need);
+  }
+  for (const auto& [key, needs] : alike) {
+    exam.raise("This process may not open " + paths_title(needs), blame(exam, needs),
+               how_to_be_admitted(exam, needs.front()));
+  }
+}
+
+void device_file_blocked(Examination& exam) {
+  std::vector<Need> needs = unmet_needs(exam);
+  std::erase_if(needs,
+                [](const Need& need) { return need.file == nullptr || (*need.file)["file.access"].text() != "EPERM"; });
+  if (needs.empty()) return;
+  exam.raise(
+      "A device cgroup blocks " + paths_title(needs), blame(exam, needs),
+      exam.in_container()
+          ? "Mounting the file is not enough, and no group helps. " + how_to_pass_in(exam, needs.front())
+          : "No group helps. Under a batch system, ask for a GPU (`srun --gpus=1`); in a systemd service, allow the "
+            "files with `DeviceAllow=`.");
+}
+
+std::string how_to_create(const Need& need) {
+  if (need.vendor == "NVIDIA") {
+    return "Run `sudo nvidia-smi` once, which creates the files. To have them after each boot, install nvidia-modprobe "
+           "or enable nvidia-persistenced.";
+  }
+  if (need.vendor == "AMD") {
+    return "The amdgpu driver did not start its compute part; `sudo dmesg | grep -i kfd` says why. It needs a kernel "
+           "built with CONFIG_HSA_AMD, or AMD's amdgpu-dkms.";
+  }
+  return "The kernel has the device, but /dev does not. Run `sudo udevadm trigger`; in a service or a sandbox, turn "
+         "`PrivateDevices=` off.";
+}
+
+void device_file_missing(Examination& exam) {
+  std::map<std::string, std::vector<Need>> by_remedy;
+  for (const Need& need : unmet_needs(exam)) {
+    if (need.file == nullptr)
+      by_remedy[exam.in_container() ? how_to_pass_in(exam, need) : how_to_create(need)].push_back(need);
+  }
+  for (const auto& [fix, needs] : by_remedy) {
+    const bool is_nvidia = needs.front().vendor == "NVIDIA";
+    exam.raise(
+        formatted("{} {} missing{}", paths_title(needs), needs.size() == 1 ? "is" : "are",
+                  exam.in_container() ? " from this container" : ""),
+        blame(exam, needs) + Lines{is_nvidia ? labelled("NVIDIA module", exam.host()["nvidia.version"].text()) : "",
+                                   is_nvidia ? exam.assignment("NVIDIA_VISIBLE_DEVICES") : ""},
+        fix);
+  }
+}
+
+void wsl_no_gpu(Examination& exam) {
+  if (!exam.in_wsl() || !exam.lacks_file("/dev/dxg")) return;
+  const bool is_wsl1 = exam.host()["os.wsl"].natural() == 1;
+  exam.raise("Windows shares no GPU with this WSL system",
+             {"/dev/dxg does not exist", labelled("kernel", exam.host()["os.kernel_release"].text())},
+             is_wsl1 ? "WSL 1 has no GPU support. In Windows, run `wsl --set-version DISTRIBUTION 2`."
+             : exam.in_container()
+                 ? "Start the container with `--gpus all`, or with `--device /dev/dxg -v /usr/lib/wsl:/usr/lib/wsl`."
+                 : "In Windows, install the GPU's current driver and run `wsl --update`, then `wsl --shutdown`.");
+  for (const std::string_view vendor : {"NVIDIA", "AMD", "Intel"}) {
+    if (!has_failure(exam.api(native_api(vendor)))) exam.explain_vendor(vendor);
+  }
+}
+
+// clang-format off
+constexpr Rule access_table[] = {
+  {"device-file-refused", Severity::error, "The process may not open `/dev/kfd`, a render node, `/dev/nvidia*` or `/dev/dxg`, and the device behind it does not work.", device_file_refused},
+  {"device-file-blocked", Severity::error, "A device cgroup (EPERM) keeps the process from all of a vendor's GPUs.", device_file_blocked},
+  {"device-file-missing", Severity::error, "The kernel has the device, but its file is not in `/dev`.", device_file_missing},
+  {"wsl-no-gpu",          Severity::note,  "Under WSL, `/dev/dxg` does not exist.", wsl_no_gpu},
+};
+// clang-format on
+
+}  // namespace
+
+constexpr std::span<const Rule> access_rules = access_table;
+
+}  // namespace traitinfo::doctor

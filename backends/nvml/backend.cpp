@@ -162,9 +162,9 @@ void collect(Scope& root) {
   const Library& library = *opened;
 
   std::optional<Error> error = call_library(root, library, "nvmlInit_v2", 0);
-  // The library's own versions need no kernel driver, and matter most when that refuses it.
+  // The library's own version needs no kernel driver, and matters most when that refuses it.
   root.read([library, started = !error](const Trait& trait) {
-    return started || trait.symbol != "nvmlSystemGetDriverVersion" ? fetch(library, trait) : Reply();
+    return started || trait.symbol == "nvmlSystemGetNVMLVersion" ? fetch(library, trait) : Reply();
   });
 
   unsigned count = 0;

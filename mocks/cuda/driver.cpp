@@ -50,8 +50,9 @@ int answer_value(std::string_view function, int id, int device, void* out, std::
   return copy_answer(recording().ask(function, id, *node), out, size, unrecorded);
 }
 
-/// Text that does not fit is cut without an error. An injected size is a text of that length with no terminator.
-int answer_text(std::string_view function, int device, char* out, int capacity) {
+/// Text that does not fit is cut, with the code `when_cut`. An injected size is a text of that length with no
+/// terminator.
+int answer_text(std::string_view function, int device, char* out, int capacity, int when_cut) {
   const Node* node = nullptr;
   if (const int code = find_device(device, node)) return code;
   const mock::Outcome outcome = recording().ask(function, 0, *node);
@@ -65,7 +66,7 @@ int answer_text(std::string_view function, int device, char* out, int capacity) 
   }
   const std::size_t copied = text.copy(out, capacity);
   if (text.ends_with('\0')) out[copied - 1] = '\0';
-  return result::success;
+  return copied < text.size() ? when_cut : result::success;
 }
 
 int answer_peer(std::string_view function, int id, int device, int peer, int* out, int unrecorded) {
@@ -148,10 +149,12 @@ int cuDeviceGetByPCIBusId(int* device, const char* text) {
   return result::invalid_device;
 }
 
-int cuDeviceGetName(char* name, int length, int device) { return answer_text("cuDeviceGetName", device, name, length); }
+int cuDeviceGetName(char* name, int length, int device) {
+  return answer_text("cuDeviceGetName", device, name, length, result::success);
+}
 
 int cuDeviceGetPCIBusId(char* text, int length, int device) {
-  return answer_text("cuDeviceGetPCIBusId", device, text, length);
+  return answer_text("cuDeviceGetPCIBusId", device, text, length, result::invalid_value);
 }
 
 int cuDeviceGetUuid_v2(void* uuid, int device) { return answer_value("cuDeviceGetUuid", 0, device, uuid, 16); }

@@ -57,7 +57,7 @@ mock::Outcome ask_device(std::string_view function, MockHandle device, std::uint
 
 mock::Outcome ask_link(std::string_view function, MockHandle device, unsigned index) {
   if (const int code = check_handle(device)) return {.code = code};
-  if (index >= max_links) return {.code = result::invalid_argument};
+  if (index >= max_links && !device->children_of("nvlink").empty()) return {.code = result::invalid_argument};
   const Node* link_node = child_at(*device, "nvlink", index);
   return link_node != nullptr ? recording().ask(function, 0, *link_node) : unrecorded(device);
 }
@@ -224,6 +224,7 @@ int nvmlSystemGetNVMLVersion(char* out, unsigned capacity) {
 }
 
 int nvmlSystemGetCudaDriverVersion_v2(int* out) {
+  if (!is_started()) return result::uninitialized;
   return copy_value(ask_system("nvmlSystemGetCudaDriverVersion_v2"), out, sizeof *out);
 }
 

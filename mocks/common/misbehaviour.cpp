@@ -82,6 +82,10 @@ void carry_out(const Fault& fault) {
   }
 }
 
+void repeat_output(const Node& node) {
+  for (const std::string_view line : lines_of(node.output)) write_all(STDERR_FILENO, printable(line) + "\n");
+}
+
 void repeat_if_fatal(const Error& error) {
   if (error.name == Error::timeout) hang_now();
   if (error.name != Error::crashed) return;

@@ -43,6 +43,9 @@ struct Recording::State {
 
 namespace {
 
+// What such a driver printed is its last words, and is repeated when it dies.
+bool dies_early(const Node& node) { return node.failure && node.failure->is_fatal() && stopped_early(node); }
+
 // Adds one recorded row to its query's answer.
 void add_recorded(Outcome& outcome, const Answer& answer) {
   const Trait& trait = *answer.trait;
@@ -78,7 +81,7 @@ Recording::Recording(std::string_view api)
   if (!state_->faults.empty() || !state_->trace_file.empty()) {
     walk(Place(root()), [&](const Place& place) { state_->paths[&place.node()] = place.path(); });
   }
-  for (const std::string_view line : lines_of(root().output)) write_all(STDERR_FILENO, printable(line) + "\n");
+  if (!dies_early(root())) repeat_output(root());
   enter("dlopen", root());
 }
 
@@ -87,7 +90,10 @@ const Node& Recording::root() const { return state_->root; }
 Outcome Recording::enter(std::string_view function, const Node& node) const {
   Outcome outcome = state_->intercept(function, node, {});
   if (!outcome.code && node.failure && node.failure->call == function) {
-    if (stopped_early(node)) repeat_if_fatal(*node.failure);
+    if (dies_early(node)) {
+      repeat_output(node);
+      repeat_if_fatal(*node.failure);
+    }
     outcome.code = node.failure->code;
   }
   return outcome;

@@ -38,7 +38,7 @@ std::optional<Library> Library::open(Scope& scope, const std::vector<std::string
       return 0;
     };
     if (auto fatal = scope.call("dlopen", load, attempt)) {
-      scope.set_library(name);
+      scope.set_library(outside_sysroot(name));
       scope.fail(std::move(*fatal));
       return std::nullopt;
     }

@@ -250,7 +250,8 @@ std::string raw_text(const Type& type, const Format& format, const Value& value)
   if (!type.is_array()) return raw_element(type, format, value);
   std::vector<std::string> items;
   for (const Value& item : value.list()) items.push_back(raw_element(type.element(), format, item));
-  return joined(items, " ");
+  // A list of names may have a separator of its own.
+  return joined(items, format.style == Style::names && !format.unit.empty() ? format.unit : " ");
 }
 
 std::string raw_text(const Answer& answer) {

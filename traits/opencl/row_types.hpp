@@ -25,7 +25,8 @@ constexpr Trait shaped(Shape shape, Trait trait) {
 constexpr Trait if_known(const Trait& trait) { return shaped(Shape::optional, trait); }
 
 inline constexpr Format as_cl_version = as::version(22, 12);
-inline constexpr Format as_name_list = as::names.without_zeros();
+/// Raw lines separate these as they do bits, since clinfo does.
+inline constexpr Format as_name_list = Format{.style = Style::names, .unit = " | "}.without_zeros();
 inline constexpr Format as_pixels = as::unit("pixels");
 
 // clang-format off

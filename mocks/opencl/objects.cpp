@@ -1,0 +1,103 @@
+#include "mocks/opencl/objects.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+
+#include "traits/text.hpp"
+
+namespace traitinfo::opencl {
+namespace {
+
+/// NVIDIA's driver takes its devices from CUDA's. The list ends at its first entry that names nothing.
+std::vector<const Node*> visible_devices_of(const Node& platform) {
+  std::vector<const Node*> devices = platform.children_of("device");
+  const char* list = std::getenv("CUDA_VISIBLE_DEVICES");
+  if (list == nullptr || platform["CL_PLATFORM_ICD_SUFFIX_KHR"].text() != "NV") return devices;
+  std::vector<const Node*> visible;
+  for (const std::string_view entry : split(list, ",")) {
+    const auto named = std::ranges::find_if(devices, [&](const Node* device) {
+      if (!entry.starts_with("GPU-")) return device->index && parse_natural(entry) == device->index;
+      return (*device)["CL_DEVICE_UUID_KHR"].text().starts_with(lower_case(entry.substr(4)));
+    });
+    if (named == devices.end()) break;
+    if (std::ranges::count(visible, *named) != 0) return {};
+    visible.push_back(*named);
+  }
+  return visible;
+}
+
+std::map<const Node*, Object*> make_platforms() {
+  std::map<const Node*, Object*> platforms;
+  for (const Node* node : recording().root().children_of("platform")) {
+    Object& platform = new_object(ObjectKind::platform, *node, nullptr);
+    for (const Node* device : visible_devices_of(*node)) {
+      platform.devices.push_back(&new_object(ObjectKind::device, *device, &platform));
+    }
+    for (const Node* device : node->children_of("offline_device")) {
+      platform.offline_devices.push_back(&new_object(ObjectKind::device, *device, &platform));
+    }
+    platforms[node] = &platform;
+  }
+  return platforms;
+}
+
+// A fault at "dlopen" is carried out as the library loads.
+[[gnu::constructor]] void load_recording() { recording(); }
+
+}  // namespace
+
+const mock::Recording& recording() {
+  static const mock::Recording instance("opencl");
+  return instance;
+}
+
+Object* object_of(Handle handle, ObjectKind kind) {
+  auto* object = static_cast<Object*>(handle);
+  return object != nullptr && object->dispatch == dispatch_table() && object->kind == kind ? object : nullptr;
+}
+
+Object& new_object(ObjectKind kind, const Node& node, Object* platform, std::vector<Handle> devices) {
+  return *new Object{.kind = kind, .node = &node, .platform = platform, .devices = std::move(devices)};
+}
+
+Object& platform_object(const Node& platform) {
+  static const auto& platforms = *new auto(make_platforms());
+  return *platforms.at(&platform);
+}
+
+const Node* only_child(const Node& node, std::string_view kind) {
+  const auto found = std::ranges::find(node.children, kind, &Node::kind);
+  return found != node.children.end() ? &*found : nullptr;
+}
+
+Int answer_sized(const mock::Outcome& outcome, std::size_t capacity, void* out, std::size_t* size) {
+  if (outcome.size && size != nullptr) *size = *outcome.size;
+  if (outcome.code) return static_cast<Int>(*outcome.code);
+  if (!outcome.bytes) return code::invalid_value;
+  const std::string& bytes = *outcome.bytes;
+  if (out != nullptr) {
+    // A driver that reported a wrong size fills what it is given.
+    if (capacity < bytes.size() && (!outcome.size || capacity == 0)) return code::invalid_value;
+    bytes.copy(static_cast<char*>(out), capacity);
+  }
+  if (!outcome.size && size != nullptr) *size = bytes.size();
+  return code::success;
+}
+
+Int answer_list(const mock::Outcome& outcome, std::span<const Handle> handles, Int when_empty, Uint capacity,
+                Handle* out, Uint* count) {
+  if ((out != nullptr && capacity == 0) || (out == nullptr && count == nullptr)) return code::invalid_value;
+  if (count != nullptr) *count = static_cast<Uint>(outcome.size.value_or(outcome.code ? 0 : handles.size()));
+  if (outcome.code) return static_cast<Int>(*outcome.code);
+  if (out != nullptr) std::copy_n(handles.begin(), std::min<std::size_t>(capacity, handles.size()), out);
+  return handles.empty() && !outcome.size ? when_empty : code::success;
+}
+
+mock::Outcome with_addresses(mock::Outcome outcome, std::span<const Handle> addresses) {
+  outcome.bytes.emplace(reinterpret_cast<const char*>(addresses.data()), addresses.size_bytes());
+  return outcome;
+}
+
+}  // namespace traitinfo::opencl

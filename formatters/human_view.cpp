@@ -90,6 +90,12 @@ class HumanWriter {
 
 }  // namespace
 
+std::string outline_text(const Outline& outline, const Page& page) {
+  HumanWriter writer(page);
+  writer.add_api(outline);
+  return writer.take();
+}
+
 std::string human_view(const Snapshot& snapshot, const RowFilter& filter, const Page& page) {
   HumanWriter writer(page);
   if (filter.passes_all()) {

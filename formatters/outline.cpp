@@ -177,6 +177,27 @@ std::vector<OutlineRow> idle_api_rows(const Snapshot& snapshot) {
   return rows;
 }
 
+Grid version_grid(const Snapshot& snapshot) {
+  Grid grid = {{"API", "State", "Versions", "Library"}};
+  walk(snapshot, [&](const Place& place) {
+    const Node& node = place.node();
+    if (place.chain().size() > 1 && !node.has_role(Role::group)) return;
+    std::vector<std::string> versions;
+    for (const Answer& answer : node.answers) {
+      if (answer.error || answer.trait == nullptr || !is_for_people(answer, {}) || answer.value.is_list()) continue;
+      const std::string label = lower_case(answer.trait->label);
+      if (has_word(label, "version") || has_word(label, "release") || has_word(label, "system")) {
+        versions.push_back(formatted("{}: {}", answer.trait->label, human_text(answer)));
+      }
+    }
+    std::string title = heading_of(Place(place.api_node()));
+    if (place.chain().size() > 1) title += ", " + heading_of(place);
+    const std::string status = status_text(node);
+    grid.push_back({title, status.empty() ? "ok" : status, joined(versions, "; "), printable(node.library)});
+  });
+  return grid;
+}
+
 std::vector<OutlineRow> environment_rows(const Snapshot& snapshot) {
   std::vector<OutlineRow> rows;
   for (const auto& [name, value] : snapshot.environment) {

@@ -44,6 +44,9 @@ std::vector<OutlineRow> idle_api_rows(const Snapshot& snapshot);
 /// A row for each recorded variable.
 std::vector<OutlineRow> environment_rows(const Snapshot& snapshot);
 
+/// The summary of a bug report: each API's state, versions and library, under a header row.
+Grid version_grid(const Snapshot& snapshot);
+
 /// "CUDA", "Device 0: NVIDIA H100".
 std::string heading_of(const Place& place);
 /// "not installed", "crashed in cuInit: SIGSEGV"; empty for a node that is well.

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "analysis/redaction.hpp"
 #include "analysis/selection.hpp"
 #include "backends/system/collector.hpp"
 #include "backends/system/files.hpp"
@@ -67,6 +68,14 @@ Snapshot read_live(const Arguments& arguments, const Needs& needs, const std::ve
   return snapshot;
 }
 
+// Without the host's rows, a snapshot does not say whose name its paths may hold.
+std::vector<std::string> user_names() {
+  std::vector<std::string> names;
+  for (const char* variable : {"USER", "LOGNAME", "SUDO_USER"})
+    names.push_back(environment_variable(variable).value_or(""));
+  return names;
+}
+
 void select_devices(Snapshot& snapshot, const std::vector<Selector>& selectors) {
   const std::vector<Device> devices = find_devices(snapshot);
   for (const Selector& selector : selectors) {
@@ -124,6 +133,10 @@ Snapshot read_machine(const Arguments& arguments, const Needs& needs) {
   if (!selectors.empty()) {
     select_devices(snapshot, selectors);
     note_option(snapshot, "device", Value::list_of(arguments.values("device")));
+  }
+  if (arguments.has("redact")) {
+    redact(snapshot, file ? std::vector<std::string>() : user_names());
+    note_option(snapshot, "redact", true);
   }
   return snapshot;
 }

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "formatters/findings.hpp"
+#include "formatters/html_view.hpp"
 #include "formatters/human_view.hpp"
 #include "formatters/list_view.hpp"
+#include "formatters/markdown_view.hpp"
 #include "formatters/outline.hpp"
 #include "formatters/raw_view.hpp"
 #include "tools/commands/all.hpp"
@@ -59,6 +61,10 @@ int run_report(const Arguments& arguments) {
     print_json(to_value(snapshot));
   } else if (form == "raw") {
     print(raw_view(snapshot, filter));
+  } else if (form == "markdown") {
+    print(markdown_view(snapshot, filter));
+  } else if (form == "html") {
+    print(html_view(snapshot, filter));
   } else {
     print(listing ? list_view(snapshot, page)
                   : human_view(snapshot, filter, page) + doctor_hint(diagnose(snapshot), page));
@@ -84,10 +90,13 @@ Command report_command() {
              traitinfo --prop global_mem             # chosen properties, one a line
              traitinfo --json > node.json            # a snapshot
              traitinfo --from node.json              # the report of that snapshot
+             traitinfo --markdown --redact           # for a bug report
              traitinfo doctor                        # why a device is missing)",
           {{"list", 'l', "", "only the tree of platforms and devices"},
            {"raw", 0, "", "one value a line, as clinfo --raw prints it"},
            {"json", 0, "", "the snapshot, as JSON"},
+           {"markdown", 0, "", "for a bug report: devices, versions and findings, with the details folded"},
+           {"html", 0, "", "one self-contained page"},
            option::api,
            option::device,
            option::prop,
@@ -97,6 +106,7 @@ Command report_command() {
            option::from,
            option::timeout,
            option::sysroot,
+           option::redact,
            option::color},
           run_report};
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "traits/codec.hpp"
 #include "traits/hsa/api.hpp"
 #include "traits/hsa/derived.hpp"
 #include "traits/registry.hpp"
@@ -65,9 +66,13 @@ std::vector<CacheGroup> group_caches(const Runtime& runtime, Scope& agent, const
 }  // namespace
 
 AgentReader::AgentReader(const Runtime& runtime, Scope& root, const std::vector<Handle>& agents, std::size_t index)
-    : runtime_(runtime), agents_(agents), agent_(agents[index]), scope_(root.child("agent", index)) {}
+    : runtime_(runtime), agents_(agents), agent_(agents[index]), root_(root), scope_(root.child("agent", index)) {}
 
 std::optional<std::size_t> AgentReader::read(std::optional<std::size_t> gpus_before) {
+  const std::vector<std::string>& skipped = scope_.request().skipped;
+  if (!scope_.wants(row_of("agent", "derived.gpu_ordinal"))) gpus_before.reset();
+  if (std::count(skipped.begin(), skipped.end(), scope_.path()) != 0) return pass_over(gpus_before);
+
   gpus_before_ = gpus_before;
   scope_.read([this](const Trait& trait) { return answer(trait); });
   read_pools();
@@ -76,6 +81,24 @@ std::optional<std::size_t> AgentReader::read(std::optional<std::size_t> gpus_bef
   read_regions();
   if (!gpus_before || scope_["HSA_AGENT_INFO_DEVICE"].is_null()) return std::nullopt;
   return *gpus_before + (is_gpu(scope_) ? 1 : 0);
+}
+
+// An agent that is not shown still counts among the GPUs, and is the far end of the others' links.
+std::optional<std::size_t> AgentReader::pass_over(std::optional<std::size_t> gpus_before) {
+  const auto ask = [&](std::string_view symbol) {
+    const Trait& trait = row_of("agent", symbol);
+    Reply reply;
+    const auto invoke = [&] {
+      reply = answer(trait);
+      return codes::success;
+    };
+    root_.call(trait.query.call, invoke, scope_.node().index.value_or(0));
+    return reply.bytes ? decode(trait.type, *reply.bytes) : std::nullopt;
+  };
+  if (root_.wants("link")) ask(calls::pools);
+  const std::optional<Decoded> type = gpus_before ? ask("HSA_AGENT_INFO_DEVICE") : std::nullopt;
+  if (!gpus_before || !type) return std::nullopt;
+  return *gpus_before + (type->value.text() == "HSA_DEVICE_TYPE_GPU" ? 1 : 0);
 }
 
 Reply AgentReader::answer(const Trait& trait) {

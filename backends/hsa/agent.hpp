@@ -20,6 +20,7 @@ class AgentReader {
   void read_links(const std::deque<AgentReader>& peers);
 
  private:
+  std::optional<std::size_t> pass_over(std::optional<std::size_t> gpus_before);
   Reply answer(const Trait& trait);
   void read_pools();
   void read_caches();
@@ -31,6 +32,7 @@ class AgentReader {
   const Runtime& runtime_;
   const std::vector<Handle>& agents_;
   Handle agent_;
+  Scope& root_;
   Scope scope_;
   std::optional<std::size_t> gpus_before_;
   std::vector<Handle> pools_;

@@ -180,7 +180,7 @@ constexpr auto agent_rows = checked_rows(
     gpu_only(0xA007, "HSA_AMD_AGENT_INFO_MEMORY_WIDTH",                   u32,             "Memory bus width",                as::bits, on_gpu),
     gpu_only(0xA008, "HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY",           u32,             "Max memory clock",                as::mhz, on_gpu),
     of_agent(0xA114, "HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES",              memory_properties_t, "Memory properties",           as::names),
-    of_agent(0xA013, "HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS",         truth,           "Coherent host access",            as::boolean),
+    of_agent(0xA013, "HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS",         truth,           "Coherent host access",            as::boolean, on_gpu),
     of_agent(0xA110, "HSA_AMD_AGENT_INFO_IOMMU_SUPPORT",                  iommu_t,         "IOMMU support",                   as::names, on_gpu),
     of_agent(18,     "HSA_AGENT_INFO_CACHE_SIZE",                         array(u32, 4),   "Cache sizes, L1 to L4",           as::mem).internal(),
     derived(cache_at<1>, "derived.l1_cache",                              u32,             "L1 cache per CU",                 as::mem),

@@ -1,0 +1,1 @@
+traitinfo_mock(hsa SONAME libhsa-runtime64.so.1)

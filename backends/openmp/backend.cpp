@@ -1,0 +1,77 @@
+#include "backends/backend.hpp"
+
+#include <utility>
+
+#include "backends/openmp/plugins.hpp"
+#include "backends/system/library.hpp"
+#include "traits/openmp/api.hpp"
+
+namespace traitinfo::openmp {
+namespace {
+
+constexpr std::string_view count_routine = "omp_get_num_devices";
+
+Value loaded_plugins() {
+  Value::List names;
+  for (const Plugin& plugin : plugins) {
+    if (plugin.is_loaded()) names.emplace_back(plugin.name);
+  }
+  return names;
+}
+
+void collect_offload_devices(Scope& root, std::size_t count) {
+  std::vector<std::pair<const Plugin*, Gpu>> found;
+  for (const Plugin& plugin : plugins) {
+    if (!plugin.is_loaded()) continue;
+    for (Gpu& gpu : plugin.list(root)) found.emplace_back(&plugin, std::move(gpu));
+  }
+  // A plugin has passed over a GPU, or there is one that we do not know: any number could be another device's.
+  if (found.size() != count) return;
+
+  for (std::size_t number = 0; number < count; ++number) {
+    const Plugin& plugin = *found[number].first;
+    const Gpu& gpu = found[number].second;
+    // It would join no other API's node, and so count as one more device.
+    if (gpu.pci.is_null() && gpu.uuid.is_null()) continue;
+    const Value rows = Value::Record{{"derived.device_number", number}, {"derived.runtime", "GCC libgomp"},
+                                     {"derived.plugin", plugin.name},   {"derived.name", gpu.name},
+                                     {"derived.vendor", plugin.vendor}, {"derived.pci", gpu.pci},
+                                     {"derived.uuid", gpu.uuid}};
+    root.child("device", number).read([&](const Trait& trait) { return Reply::of(rows[trait.symbol]); });
+  }
+}
+
+// LLVM's libomptarget is left alone: it crashes unless the program has registered an offload image.
+void collect_openmp(Scope& root) {
+  const std::optional<Library> library = Library::open(root, {"libgomp.so.1"});
+  if (!library) return;
+
+  // The first call loads the plugins, and they start their drivers.
+  auto* get_count = library->find<int()>(count_routine);
+  int count = 0;
+  const auto start = [&] {
+    if (get_count != nullptr) count = get_count();
+    return 0;
+  };
+  if (auto error = root.call(count_routine, start)) {
+    root.fail(std::move(*error));
+    return;
+  }
+
+  root.read([&](const Trait& trait) {
+    if (trait.symbol == "gomp.plugins") return Reply::of(loaded_plugins());
+    auto* routine = library->find<int()>(trait.query.call);
+    return routine != nullptr ? Reply::of(routine()) : Reply::missing();
+  });
+  if (count > 0) {
+    collect_offload_devices(root, static_cast<std::size_t>(count));
+  } else {
+    root.set_status(Status::no_device);
+  }
+}
+
+}  // namespace
+
+extern constexpr Backend backend{&api, collect_openmp};
+
+}  // namespace traitinfo::openmp

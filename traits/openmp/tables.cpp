@@ -1,0 +1,58 @@
+#include "traits/checked_rows.hpp"
+#include "traits/openmp/api.hpp"
+
+namespace traitinfo::openmp {
+namespace {
+
+using types::string;
+
+constexpr Trait routine(std::string_view function, std::string_view label) {
+  return row({function}, function, types::integer("int", 4), label, as::number);
+}
+
+// The runtime gives only a count, so all that is said of a device is derived from the order of its plugins.
+// clang-format off
+constexpr auto runtime_rows = checked_rows(
+  section("Offloading", {
+    routine("omp_get_num_devices",    "Offload devices"),
+    routine("omp_get_initial_device", "The host's device number"),
+    routine("omp_get_default_device", "Default device"),
+    fact("gomp.plugins", types::array(string), "Plugins", as::text),
+  }));
+
+constexpr auto offload_device_rows = checked_rows(
+  section("", {
+    fact("derived.device_number", types::u32, "Device number", as::number),
+    fact("derived.runtime",       string,     "Runtime",       as::text),
+    fact("derived.plugin",        string,     "Plugin",        as::text),
+    fact("derived.name",          string,     "Name",          as::text),
+    fact("derived.vendor",        string,     "Vendor",        as::text),
+    fact("derived.pci",           string,     "PCI address",   as::text),
+    fact("derived.uuid",          string,     "UUID",          as::text).identifies(),
+  }));
+// clang-format on
+
+Value always_gpu(const Facts& /*device*/) { return "gpu"; }
+
+constexpr FieldSource offload_device_fields[] = {
+    {Field::name, "derived.name"}, {Field::vendor, "derived.vendor"}, {Field::type, {}, always_gpu},
+    {Field::pci, "derived.pci"},   {Field::uuid, "derived.uuid"},
+};
+
+constexpr Table openmp_tables[] = {
+    {.title = "OpenMP", .rows = runtime_rows},
+    {.kind = "device",
+     .title = "Device",
+     .rows = offload_device_rows,
+     .role = Role::device,
+     .fields = offload_device_fields},
+};
+
+constexpr std::string_view openmp_variables[] = {"OMP_TARGET_OFFLOAD", "OMP_DEFAULT_DEVICE",   "CUDA_VISIBLE_DEVICES",
+                                                 "CUDA_DEVICE_ORDER",  "ROCR_VISIBLE_DEVICES", "HSA_RUNTIME_LIB"};
+
+}  // namespace
+
+extern constexpr Api api{"openmp", "OpenMP", "OMP", Rank::layered, openmp_tables, {}, openmp_variables};
+
+}  // namespace traitinfo::openmp

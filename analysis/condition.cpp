@@ -290,6 +290,15 @@ Condition parse_condition(std::string_view text) {
   return condition;
 }
 
+NamedField narrowed_field(const Condition& condition) {
+  NamedField field = condition.field;
+  if (field.origin == NamedField::Origin::apis && condition.op == Operator::has) {
+    const std::vector<std::string> words = lower_case_tokens(condition.wanted);
+    std::erase_if(field.sources, [&](const Api* api) { return std::ranges::find(words, api->name) == words.end(); });
+  }
+  return field;
+}
+
 bool satisfies(const Value& found, const Condition& condition) {
   if (found.is_null()) return false;
   if (condition.op == Operator::has) {

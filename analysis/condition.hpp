@@ -34,6 +34,9 @@ struct Condition {
 /// that no device could be tested for.
 Condition parse_condition(std::string_view text);
 
+/// The condition's field, with only the sources that can decide it: `apis has cuda` needs no other API.
+NamedField narrowed_field(const Condition& condition);
+
 /// False for an unknown value, whatever the operator.
 bool satisfies(const Value& found, const Condition& condition);
 

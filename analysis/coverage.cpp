@@ -12,7 +12,7 @@ namespace {
 
 /// Whether the API, one of its drivers or one of its devices failed as a whole, unlike one query or one part.
 bool listing_failed(const Node& node) {
-  return is_failure(node.status) || std::ranges::any_of(node.children, [](const Node& child) {
+  return stopped_early(node) || std::ranges::any_of(node.children, [](const Node& child) {
            return (child.has_role(Role::group) || child.has_role(Role::device)) && listing_failed(child);
          });
 }
@@ -76,8 +76,11 @@ Coverage cover_exposed(const Snapshot& snapshot, const std::vector<Device>& devi
   for (const Device& device : devices) {
     if (is_exposed_up_to(device, last)) coverage.devices.push_back(device);
   }
-  coverage.may_lack_devices = listing_failed_up_to(snapshot, last) &&
-                              (coverage.devices.empty() || has_unexplained_card(snapshot, devices, last));
+  const bool has_failed = listing_failed_up_to(snapshot, last);
+  coverage.may_lack_devices = has_failed && (coverage.devices.empty() || has_unexplained_card(snapshot, devices, last));
+  for (const Api* api : all_apis()) {
+    if (api->is_compute() ? !is_direct : has_failed) coverage.helpful.insert(api);
+  }
   return coverage;
 }
 
@@ -109,11 +112,12 @@ Coverage cover_chosen(const Snapshot& snapshot, const std::vector<Device>& devic
 }
 
 bool query_was_fatal(const Place& place, const NamedField& field) {
+  // A portable or derived value may rest on any row, of the device's parts too.
+  const bool has_many_inputs = field.trait == nullptr || field.trait->is_derived();
+  if (has_many_inputs && has_failure(place.node())) return true;
   return std::ranges::any_of(place.chain(), [&](const Node* node) {
-    return is_failure(node->status) || std::ranges::any_of(node->answers, [&](const Answer& answer) {
-             // A portable field may rest on any row.
-             const bool is_input = field.trait == nullptr || field.trait->is_derived() || answer.symbol == field.name;
-             return is_input && answer.error && answer.error->is_fatal();
+    return stopped_early(*node) || std::ranges::any_of(node->answers, [&](const Answer& answer) {
+             return (has_many_inputs || answer.symbol == field.name) && answer.error && answer.error->is_fatal();
            });
   });
 }
@@ -129,10 +133,12 @@ Coverage cover(const Snapshot& snapshot, const Question& question) {
   const std::vector<Device> devices = find_devices(snapshot);
   const bool is_outright = question.all_devices || question.names_apis || !question.selectors.empty();
   Coverage coverage = is_outright ? cover_chosen(snapshot, devices, question) : cover_exposed(snapshot, devices);
-  coverage.has_gaps = coverage.devices.empty() || coverage.may_lack_devices;
+  coverage.found_none = coverage.devices.empty();
   const auto note_gap = [&](const NamedField& field, const Device& device) {
-    const bool is_gap = field.origin == NamedField::Origin::portable && field_value(field, device).is_null();
-    coverage.has_gaps = coverage.has_gaps || is_gap;
+    // Of the CPU, the host is believed before the API that found it.
+    if (field.origin == NamedField::Origin::portable && (device.is_cpu() || field_value(field, device).is_null())) {
+      coverage.helpful.insert(field.sources.begin(), field.sources.end());
+    }
   };
 
   std::erase_if(coverage.devices, [&](const Device& device) {

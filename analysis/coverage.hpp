@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "analysis/condition.hpp"
@@ -24,8 +25,10 @@ struct Coverage {
   std::vector<Device> devices = {};
   /// A driver failed that might have added a device.
   bool may_lack_devices = false;
-  /// No device was covered before --where, or one has an unknown field: more APIs might know better.
-  bool has_gaps = false;
+  /// There was no device even before --where.
+  bool found_none = false;
+  /// The APIs that could still change the answer, if they have not been read.
+  std::set<const Api*> helpful = {};
 };
 
 /// By default, the GPUs and accelerators that a compute API exposes. The result borrows the snapshot.

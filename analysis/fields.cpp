@@ -108,7 +108,10 @@ std::vector<NamedField> portable_fields() {
       if (has_source_for(*api, field.portable)) field.sources.push_back(api);
     }
     // A partition's number means something else in each API; scripts get its card instead.
-    if (field.is(Field::partition)) field = {.name = "parent", .origin = Origin::parent, .sources = every_api};
+    if (field.is(Field::partition)) {
+      field = {.name = "parent", .origin = Origin::parent, .sources = every_api};
+      std::erase_if(field.sources, [](const Api* api) { return api->rank == Rank::layered; });
+    }
     fields.push_back(std::move(field));
   }
   fields.push_back({.name = "apis", .origin = Origin::apis, .sources = every_api});
@@ -175,16 +178,21 @@ Value field_value(const NamedField& field, const Device& device) {
   return {};
 }
 
-std::string device_title(const Device& device) {
+std::string device_selector(const Device& device) {
   const Value pci = device.field(Field::pci);
-  std::string selector(device.is_partition ? "" : pci.text());
+  if (!device.is_partition && !pci.is_null()) return std::string(pci.text());
   for (const Place& place : device.places) {
-    const bool is_wanted = selector.empty() && !place.address().empty();
-    if (is_wanted) selector = formatted("{}:{}", place.api()->name, place.address());
+    if (place.api()->rank == Rank::host || place.address().empty()) continue;
+    return formatted("{}:{}", place.api()->name, place.address());
   }
-  if (selector.empty()) selector = formatted("{} {}", device.places.front().api()->name, device.places.front().path());
+  return "";
+}
+
+std::string device_title(const Device& device) {
+  const std::string selector = device_selector(device);
   const Value name = device.field(Field::name);
-  return printable(name.is_null() ? selector : formatted("{} ({})", selector, name.text()));
+  if (name.is_null()) return selector.empty() ? "an unnamed device" : printable(selector);
+  return printable(selector.empty() ? std::string(name.text()) : formatted("{} ({})", selector, name.text()));
 }
 
 }  // namespace traitinfo

@@ -34,7 +34,10 @@ std::vector<NamedField> portable_fields();
 /// Null when it is unknown. The `parent` of a whole device is "", and an index is a text, as it may be "1:0".
 Value field_value(const NamedField& field, const Device& device);
 
-/// "0000:3b:00.0 (NVIDIA H100)", for messages: a selector of the device, and its name.
+/// What -d takes for it: a card's PCI address, else its index in an API; "" if it has neither.
+std::string device_selector(const Device& device);
+
+/// "0000:3b:00.0 (NVIDIA H100)", for messages.
 std::string device_title(const Device& device);
 
 }  // namespace traitinfo

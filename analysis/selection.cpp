@@ -17,18 +17,19 @@ namespace {
                 printable(text), hint));
 }
 
-/// "0", or "0.1" for a partition, without leading zeros; "" if it is neither.
-std::string plain_index(std::string_view text) {
-  if (text.find_first_not_of("0123456789.") != std::string_view::npos || text.starts_with('.') || text.ends_with('.')) {
-    return "";
-  }
+/// Numbers between colons, without leading zeros; "" for anything else. A dot may stand for a colon, as it does in
+/// ZE_AFFINITY_MASK.
+std::string plain_numbers(std::string_view text) {
+  const std::string typed = replaced(text, ".", ":");
+  const bool has_empty_piece = contains(":" + typed + ":", "::");
+  if (has_empty_piece || typed.find_first_not_of("0123456789:") != std::string::npos) return "";
   std::vector<std::string> numbers;
-  for (const std::string_view piece : split(text, ".")) {
+  for (const std::string_view piece : split(typed, ":")) {
     const auto number = parse_natural(piece);
     if (!number) return "";
     numbers.push_back(std::to_string(*number));
   }
-  return joined(numbers, ".");
+  return joined(numbers, ":");
 }
 
 bool has_named_addresses(const Api& api) {
@@ -38,13 +39,11 @@ bool has_named_addresses(const Api& api) {
 /// What follows "API:", as Place::address() spells it; "" if that API has no such addresses.
 std::string address_in(const Api& api, std::string_view text) {
   const std::size_t colon = text.find(':');
-  const bool counts_by_platform = api.rank == Rank::opencl;
-  if (colon == std::string_view::npos) return counts_by_platform ? "" : plain_index(text);
-  const std::string_view first = text.substr(0, colon);
-  const std::string group = counts_by_platform ? plain_index(first) : replaced(first, "-", "_");
-  const std::string index = plain_index(text.substr(colon + 1));
-  const bool is_valid = (counts_by_platform || has_named_addresses(api)) && !group.empty() && !index.empty();
-  return is_valid ? group + ":" + index : "";
+  const bool has_two_parts = colon != std::string_view::npos;
+  if (api.rank == Rank::host || (api.rank == Rank::opencl && !has_two_parts)) return "";
+  if (!has_two_parts || !has_named_addresses(api)) return plain_numbers(text);
+  const std::string index = plain_numbers(text.substr(colon + 1));
+  return colon == 0 || index.empty() ? "" : replaced(text.substr(0, colon), "-", "_") + ":" + index;
 }
 
 using NodeSet = std::set<const Node*>;
@@ -70,7 +69,7 @@ NodeSet selected_nodes(const Snapshot& snapshot, const std::vector<Selector>& se
 
 bool is_left_out(const Node& node, const NodeSet& kept) {
   if (kept.contains(&node)) return false;
-  return node.has_role(Role::device) || (node.has_role(Role::group) && !is_failure(node.status));
+  return node.has_role(Role::device) || (node.has_role(Role::group) && !stopped_early(node));
 }
 
 void list_left_out(const Place& place, const NodeSet& kept, std::vector<Excluded>& excluded) {
@@ -114,7 +113,7 @@ Selector parse_selector(std::string_view text) {
     if (name == api->name || name == lower_case(api->tag)) {
       selector.api = api;
       selector.address = address_in(*api, std::string_view(typed).substr(colon + 1));
-    } else if (api->rank == Rank::opencl && !contains(typed, ".") && !plain_index(name).empty()) {
+    } else if (api->rank == Rank::opencl && !contains(typed, ".") && !plain_numbers(typed).empty()) {
       selector.api = api;
       selector.address = address_in(*api, typed);
     }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <functional>
 #include <string>
+#include <utility>
 
+#include "analysis/fields.hpp"
 #include "formatters/value_text.hpp"
 #include "traits/registry.hpp"
 #include "traits/text.hpp"
@@ -75,6 +77,30 @@ Grid device_grid(const std::vector<Device>& devices) {
     if (api->rank != Rank::host) add_column(api->name, [&](const Device& device) { return index_cell(device, *api); });
   }
   return grid;
+}
+
+Value devices_value(const std::vector<Device>& devices) {
+  const std::vector<NamedField> fields = portable_fields();
+  const auto or_null = [](std::string_view text) { return text.empty() ? Value() : Value(text); };
+  Value::List described;
+  described.reserve(devices.size());
+  for (const Device& device : devices) {
+    Value::Record record;
+    for (const NamedField& field : fields) record.push_back({field.name, field_value(field, device)});
+    Value::List nodes;
+    for (std::size_t i = 0; i < device.places.size(); ++i) {
+      const Place& place = device.places[i];
+      nodes.emplace_back(Value::Record{{"api", place.api()->name},
+                                       {"path", place.path()},
+                                       {"library", or_null(place.library())},
+                                       {"uuid", place.field(Field::uuid)},
+                                       {"joined_by", basis_name(device.bases[i])}});
+    }
+    record.push_back({"usable", device.is_usable()});
+    record.push_back({"nodes", std::move(nodes)});
+    described.emplace_back(std::move(record));
+  }
+  return Value::Record{{"devices", std::move(described)}};
 }
 
 }  // namespace traitinfo

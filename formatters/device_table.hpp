@@ -11,4 +11,7 @@ namespace traitinfo {
 /// devices there is no header either. A partition's name is indented under its card's. The cells are printable.
 Grid device_grid(const std::vector<Device>& devices);
 
+/// The document of `devices --json`: every portable field, and each API's node with what its join rested on.
+Value devices_value(const std::vector<Device>& devices);
+
 }  // namespace traitinfo

@@ -8,6 +8,7 @@
 #include "analysis/selection.hpp"
 #include "backends/system/collector.hpp"
 #include "backends/system/files.hpp"
+#include "formatters/outline.hpp"
 #include "tools/output.hpp"
 #include "traits/registry.hpp"
 #include "traits/snapshot_file.hpp"
@@ -114,6 +115,14 @@ std::vector<const Api*> chosen_apis(const Arguments& arguments) {
   std::copy_if(all_apis().begin(), all_apis().end(), std::back_inserter(apis),
                [&](const Api* api) { return std::count(names.begin(), names.end(), api->name) != 0; });
   return apis;
+}
+
+void complain_of_failures(const Snapshot& snapshot) {
+  walk(snapshot, [](const Place& place) {
+    if (!is_failure(place.node().status)) return;
+    const std::string where = place.library().empty() ? "" : formatted(" ({})", place.library());
+    complain(formatted("{}{}: {}", heading_of(Place(place.api_node())), where, status_text(place.node())));
+  });
 }
 
 Snapshot read_machine(const Arguments& arguments, const Needs& needs) {

@@ -33,6 +33,10 @@ class NoSuchDevice : public std::runtime_error {
 /// The snapshot that the shared options describe: this machine's or --from's, narrowed by --api and -d, and redacted.
 Snapshot read_machine(const Arguments& arguments, const Needs& needs = {});
 
+/// A line on stderr for each driver that failed, for output that does not say so: whoever watches should learn why the
+/// status is 3.
+void complain_of_failures(const Snapshot& snapshot);
+
 /// Records in the snapshot an option that limited or widened it.
 void note_option(Snapshot& snapshot, std::string_view name, Value value);
 

@@ -6,8 +6,12 @@ const std::vector<Command>& all_commands() {
   // clang-format off
   static const std::vector<Command> commands = {
       report_command(),
+      devices_command(),
+      get_command(),
+      check_command(),
       doctor_command(),
       replay_command(),
+      traits_command(),
   };
   // clang-format on
   return commands;

@@ -6,7 +6,11 @@ namespace traitinfo {
 
 // Each is defined in the file of its name.
 Command report_command();
+Command devices_command();
+Command get_command();
+Command check_command();
 Command doctor_command();
 Command replay_command();
+Command traits_command();
 
 }  // namespace traitinfo

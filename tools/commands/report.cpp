@@ -32,15 +32,6 @@ std::string_view chosen_form(const Arguments& arguments) {
   return form;
 }
 
-// For forms that a program reads, or that go to a file: whoever watches should learn why the status is 3.
-void complain_of_failures(const Snapshot& snapshot) {
-  walk(snapshot, [](const Place& place) {
-    if (!is_failure(place.node().status)) return;
-    const std::string where = place.library().empty() ? "" : formatted(" ({})", place.library());
-    complain(formatted("{}{}: {}", heading_of(Place(place.api_node())), where, status_text(place.node())));
-  });
-}
-
 int run_report(const Arguments& arguments) {
   const std::string_view form = chosen_form(arguments);
   const Page page = page_for(arguments);

@@ -1,0 +1,70 @@
+#include "formatters/verdict_view.hpp"
+
+#include <utility>
+
+#include "formatters/csv.hpp"
+#include "formatters/page.hpp"
+#include "formatters/value_text.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+/// Exactly, and then as people read it: a rounded size alone could look equal to the one that it falls short of.
+std::string found_text(const NamedField& field, const Value& value) {
+  constexpr std::size_t longest = 120;
+  if (value.is_null()) return "unknown";
+  const std::string bare = bare_text(field, value);
+  if (bare.empty()) return "empty";
+  const auto number = value.natural();
+  if (number && field.is(Field::memory)) return formatted("{} ({})", bare, size_text(*number));
+  if (number && field.is(Field::clock)) return bare + " MHz";
+  if (number && field.trait != nullptr) {
+    const std::string readable = joined(human_items(field.trait->type, field.trait->format, value), " ");
+    return readable.starts_with(bare) ? readable : formatted("{} ({})", bare, readable);
+  }
+  return bare.size() > longest ? wrapped(bare, longest).front() + " ..." : bare;
+}
+
+std::string wanted_text(const Condition& condition) {
+  const std::string wanted = condition.wanted.empty() ? "empty" : printable(condition.wanted);
+  if (condition.op == Operator::has) return formatted("wanted it to have {}", wanted);
+  if (condition.op == Operator::equal) return formatted("wanted {}", wanted);
+  return formatted("wanted {} {}", operator_text(condition.op), wanted);
+}
+
+}  // namespace
+
+std::vector<std::string> verdict_lines(const Condition& condition, const Verdict& verdict,
+                                       const std::vector<Device>& devices) {
+  if (verdict.truth == Truth::yes) return {};
+  const std::string& name = condition.field.name;
+  if (condition.is_count) return {formatted("count is {}, {}", devices.size(), wanted_text(condition))};
+  if (devices.empty()) return {formatted("no device to test for {}", printable(condition.text))};
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    if (verdict.on_devices[i] == Truth::yes) continue;
+    lines.push_back(formatted("{}: {} is {}, {}", device_title(devices[i]), name,
+                              found_text(condition.field, field_value(condition.field, devices[i])),
+                              wanted_text(condition)));
+  }
+  return lines;
+}
+
+Value verdict_value(const Condition& condition, const Verdict& verdict, const std::vector<Device>& devices) {
+  Value::List tested;
+  tested.reserve(verdict.on_devices.size());
+  for (std::size_t i = 0; i < verdict.on_devices.size(); ++i) {
+    tested.emplace_back(Value::Record{{"device", device_selector(devices[i])},
+                                      {"name", devices[i].field(Field::name)},
+                                      {"found", field_value(condition.field, devices[i])},
+                                      {"holds", truth_value(verdict.on_devices[i])}});
+  }
+  return Value::Record{
+      {"condition", condition.text}, {"field", condition.field.name},       {"operator", operator_text(condition.op)},
+      {"wanted", condition.wanted},  {"holds", truth_value(verdict.truth)}, {"devices", std::move(tested)}};
+}
+
+Value truth_value(Truth truth) { return truth == Truth::in_doubt ? Value() : Value(truth == Truth::yes); }
+
+}  // namespace traitinfo

@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "formatters/verdict_view.hpp"
+#include "tools/commands/all.hpp"
+#include "tools/output.hpp"
+#include "tools/question.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+int run_check(const Arguments& arguments) {
+  if (arguments.operands.empty()) {
+    throw UserError("check needs one or more conditions, as in \"traitinfo check 'count==8' 'memory>=79GiB'\"");
+  }
+  std::vector<Condition> conditions;
+  std::vector<NamedField> fields;
+  for (const std::string& text : arguments.operands) {
+    conditions.push_back(parse_condition(text));
+    if (!conditions.back().is_count) fields.push_back(narrowed_field(conditions.back()));
+  }
+  const Inquiry inquiry(arguments, std::move(fields));
+  const Coverage& coverage = inquiry.coverage();
+
+  Truth overall = Truth::yes;
+  Value::List results;
+  std::vector<std::string> complaints;
+  for (const Condition& condition : conditions) {
+    const Verdict verdict = judge(inquiry.snapshot(), coverage, condition, arguments.has("any"));
+    // One condition that is known to fail settles the answer, whatever a failed driver hides.
+    if (overall != Truth::no && verdict.truth != Truth::yes) overall = verdict.truth;
+    results.push_back(verdict_value(condition, verdict, coverage.devices));
+    for (std::string& line : verdict_lines(condition, verdict, coverage.devices)) complaints.push_back(std::move(line));
+  }
+
+  if (arguments.has("json")) {
+    print_json(Value::Record{
+        {"holds", truth_value(overall)}, {"count", coverage.devices.size()}, {"conditions", std::move(results)}});
+  } else {
+    for (const std::string& line : complaints) complain(line);
+  }
+  if (overall == Truth::in_doubt) return inquiry.blame_drivers();
+  if (overall == Truth::no && coverage.devices.empty()) complain(inquiry.why_no_device());
+  return overall == Truth::yes ? exit_done : exit_answer_is_no;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {"check",
+          "CONDITION...",
+          "Test every GPU and accelerator, and answer by exit status. A condition is a field of `get` or count, one of "
+          "== != < <= > >= has, and a value; quote it.",
+          R"(traitinfo check 'count==8' 'memory>=79GiB'            # eight devices, none smaller
+             traitinfo check 'arch>=sm_80' 'driver>=580.65'        # recent enough
+             traitinfo check --any 'apis has cuda'                 # CUDA can open a device
+             traitinfo check 'count>=2' --where 'vendor==AMD'      # two AMD devices)",
+          with_question_options({{"any", 0, "", "a condition need hold on one device only"}}),
+          run_check};
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,48 @@
+#include "analysis/devices.hpp"
+
+#include <vector>
+
+#include "formatters/device_table.hpp"
+#include "tools/commands/all.hpp"
+#include "tools/machine.hpp"
+#include "tools/options.hpp"
+#include "tools/output.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+int run_devices(const Arguments& arguments) {
+  if (!arguments.operands.empty()) throw UserError("devices takes no operands; choose a device with -d");
+  const Page page = page_for(arguments);
+  Needs needs{.everything = false, .fields = joining_fields()};
+  needs.fields.insert(needs.fields.end(), {Field::arch, Field::memory, Field::numa, Field::driver});
+  if (arguments.has("json"))
+    needs.fields.insert(needs.fields.end(), {Field::vendor, Field::compute_units, Field::clock});
+  const Snapshot snapshot = read_machine(arguments, needs);
+  const std::vector<Device> devices = find_devices(snapshot);
+
+  if (arguments.has("json")) {
+    print_json(devices_value(devices));
+  } else {
+    print(devices.empty() ? "No devices.\n" : grid_text(device_grid(devices), 0, page));
+  }
+  complain_of_failures(snapshot);
+  return has_failure(snapshot) ? exit_driver_failed : exit_done;
+}
+
+}  // namespace
+
+Command devices_command() {
+  return {"devices",
+          "",
+          "List each device once, with its index in every API.",
+          R"(traitinfo devices                       # the table
+             traitinfo devices -d nvml:3             # what the other APIs call nvidia-smi's GPU 3
+             traitinfo devices --json                # with UUIDs, and what each join rested on)",
+          {option::json, option::api, option::device, option::from, option::timeout, option::sysroot, option::redact,
+           option::color},
+          run_devices};
+}
+
+}  // namespace traitinfo

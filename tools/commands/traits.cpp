@@ -1,0 +1,48 @@
+#include <vector>
+
+#include "analysis/trait_search.hpp"
+#include "formatters/trait_list.hpp"
+#include "tools/commands/all.hpp"
+#include "tools/machine.hpp"
+#include "tools/options.hpp"
+#include "tools/output.hpp"
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+int run_traits(const Arguments& arguments) {
+  if (arguments.has("json") && arguments.has("markdown")) throw UserError("choose one of --json and --markdown");
+  const Page page = page_for(arguments);
+  std::vector<const Api*> apis = chosen_apis(arguments);
+  if (apis.empty()) apis.assign(all_apis().begin(), all_apis().end());
+  const std::vector<RegisteredTrait> found = search_traits(apis, arguments.operands);
+
+  if (arguments.has("json")) {
+    print_json(trait_list_value(found));
+  } else if (!found.empty()) {
+    print(arguments.has("markdown") ? trait_list_markdown(found) : trait_list_text(found, page));
+  }
+  if (!found.empty()) return exit_done;
+  complain(formatted("no property matches '{}'; try a shorter word", joined(arguments.operands, " ")));
+  return exit_answer_is_no;
+}
+
+}  // namespace
+
+Command traits_command() {
+  return {"traits",
+          "[WORD...]",
+          "Search the known properties by symbol, id, type, label or condition. No driver is started.",
+          R"(traitinfo traits ecc                    # everything about ECC, in every API
+             traitinfo traits 0x101F                 # which property has this id
+             traitinfo traits l2 cache --api cuda    # those that match both words)",
+          {{"api", 0, "LIST", "only these APIs' properties, such as cuda,nvml", true},
+           option::json,
+           {"markdown", 0, "", "print the result as Markdown tables"},
+           option::color},
+          run_traits};
+}
+
+}  // namespace traitinfo

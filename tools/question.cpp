@@ -1,0 +1,116 @@
+#include "tools/question.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+#include <utility>
+
+#include "tools/machine.hpp"
+#include "tools/options.hpp"
+#include "tools/output.hpp"
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+Question question_from(const Arguments& arguments, std::vector<NamedField> fields) {
+  Question question{
+      .fields = std::move(fields), .names_apis = arguments.has("api"), .all_devices = arguments.has("all-devices")};
+  for (const std::string& text : arguments.values("where")) {
+    question.where.push_back(parse_condition(text));
+    if (question.where.back().is_count) throw UserError("--where tests each device; 'count' is for check's conditions");
+  }
+  for (const std::string& text : arguments.values("device")) question.selectors.push_back(parse_selector(text));
+  return question;
+}
+
+std::vector<NamedField> fields_read_for(const Question& question) {
+  std::vector<NamedField> fields = question.fields;
+  for (const Condition& condition : question.where) fields.push_back(narrowed_field(condition));
+  return fields;
+}
+
+Needs needs_of(const Question& question) {
+  Needs needs{.everything = false, .fields = joining_fields()};
+  needs.fields.push_back(Field::vendor);  // to tell whether a failed driver matters
+  for (const NamedField& field : fields_read_for(question)) {
+    if (field.origin == NamedField::Origin::portable) needs.fields.push_back(field.portable);
+    if (field.origin == NamedField::Origin::symbol) needs.props.push_back(field.name);
+  }
+  return needs;
+}
+
+/// Whether the answer depends on this API even when all goes well. The others are believed less than these, and only
+/// fill gaps.
+bool is_needed_at_once(const Api* api, const Question& question) {
+  for (const NamedField& field : fields_read_for(question)) {
+    const bool is_source = std::ranges::find(field.sources, api) != field.sources.end();
+    if (is_source && field.origin != NamedField::Origin::portable) return true;
+  }
+  if (question.all_devices) return true;
+  if (question.selectors.empty()) return api->rank <= Rank::opencl;
+  // What a vendor's own API says of its device is final; any other device is first looked for in every API.
+  return std::ranges::any_of(question.selectors, [&](const Selector& selector) {
+    return selector.api == api || selector.api == nullptr || selector.api->rank != Rank::vendor;
+  });
+}
+
+}  // namespace
+
+std::vector<Option> with_question_options(std::vector<Option> own) {
+  own.insert(own.end(), {{"where", 0, "CONDITION", "only the devices on which this holds", true},
+                         {"all-devices", 0, "", "also CPUs, and cards that no compute API exposes"},
+                         option::json,
+                         option::api,
+                         option::device,
+                         option::all_props,
+                         option::deep,
+                         option::from,
+                         option::timeout,
+                         option::sysroot});
+  return own;
+}
+
+Inquiry::Inquiry(const Arguments& arguments, std::vector<NamedField> fields)
+    : question_(question_from(arguments, std::move(fields))) {
+  for (const NamedField& field : fields_read_for(question_)) {
+    if (field.trait != nullptr && field.trait->is_deep && !arguments.has("deep") && !arguments.has("from")) {
+      throw UserError(formatted("{} is read only with --deep", field.name));
+    }
+  }
+  // Devices are chosen and joined by their real UUIDs.
+  Arguments unredacted = arguments;
+  unredacted.options.erase("redact");
+
+  Needs needs = needs_of(question_);
+  std::vector<const Api*> others;
+  for (const Api* api : all_apis()) (is_needed_at_once(api, question_) ? needs.apis : others).push_back(api);
+  snapshot_ = read_machine(unredacted, needs);
+  coverage_ = cover(snapshot_, question_);
+
+  std::erase_if(others, [&](const Api* api) { return !coverage_.helpful.contains(api); });
+  if (!others.empty() && !arguments.has("from") && !arguments.has("api")) {
+    // The selectors were checked already, and may name no device in the other APIs.
+    unredacted.options.erase("device");
+    needs.apis = others;
+    Snapshot more = read_machine(unredacted, needs);
+    std::ranges::move(more.apis, std::back_inserter(snapshot_.apis));
+    keep_selected(snapshot_, question_.selectors);
+    coverage_ = cover(snapshot_, question_);
+  }
+}
+
+std::string Inquiry::why_no_device() const {
+  if (!coverage_.found_none) return "no device passes --where";
+  if (question_.names_apis || question_.all_devices) return "no device was found; `traitinfo doctor` may say why";
+  return "no compute API exposes a GPU or accelerator; `traitinfo doctor` may say why, and --all-devices adds CPUs";
+}
+
+int Inquiry::blame_drivers() const {
+  complain_of_failures(snapshot_);
+  complain("a driver's failure leaves the answer unknown; run `traitinfo doctor`");
+  return exit_driver_failed;
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/coverage.hpp"
+#include "tools/command.hpp"
+
+// What `get` and `check` share.
+
+namespace traitinfo {
+
+/// The command's own options, followed by those that choose the devices and the machine.
+std::vector<Option> with_question_options(std::vector<Option> own);
+
+/// The devices that the options cover, with just enough read of them to know these fields.
+class Inquiry {
+ public:
+  Inquiry(const Arguments& arguments, std::vector<NamedField> fields);
+  Inquiry(const Inquiry&) = delete;
+  Inquiry& operator=(const Inquiry&) = delete;
+  ~Inquiry() = default;
+
+  const Snapshot& snapshot() const { return snapshot_; }
+  const Coverage& coverage() const { return coverage_; }
+
+  /// Why no device is covered, and what to try.
+  std::string why_no_device() const;
+  /// Names the failed drivers on stderr, and gives the exit status of an answer that they leave unknown.
+  int blame_drivers() const;
+
+ private:
+  Question question_;
+  Snapshot snapshot_;
+  Coverage coverage_;
+};
+
+}  // namespace traitinfo

@@ -27,13 +27,6 @@ include(GNUInstallDirs)
 set(TRAITINFO_HELPERS "libexec/traitinfo")
 set(TRAITINFO_HELPERS_BUILD "${PROJECT_BINARY_DIR}/${TRAITINFO_HELPERS}")
 
-# The APIs whose folder exists.
-foreach(api IN LISTS TRAITINFO_APIS)
-  if(NOT EXISTS "${PROJECT_SOURCE_DIR}/backends/${api}")
-    list(REMOVE_ITEM TRAITINFO_APIS ${api})
-  endif()
-endforeach()
-
 # Writes generated/NAME.inc with a line TRAITINFO_API(api) for each API, for a registry to include.
 function(traitinfo_api_list name)
   list(TRANSFORM ARGN REPLACE ".+" "TRAITINFO_API(\\0)\n" OUTPUT_VARIABLE lines)

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "formatters/value_text.hpp"
+#include "traits/registry.hpp"
 #include "traits/text.hpp"
 
 namespace traitinfo {
@@ -186,7 +187,7 @@ Grid version_grid(const Snapshot& snapshot) {
     for (const Answer& answer : node.answers) {
       if (answer.error || answer.trait == nullptr || !is_for_people(answer, {}) || answer.value.is_list()) continue;
       const std::string label = lower_case(answer.trait->label);
-      if (has_word(label, "version") || has_word(label, "release") || has_word(label, "system")) {
+      if (symbol_contains(answer.symbol, "version") || has_word(label, "release") || has_word(label, "system")) {
         versions.push_back(formatted("{}: {}", answer.trait->label, human_text(answer)));
       }
     }

@@ -1,6 +1,7 @@
 #include "tools/machine.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -16,6 +17,8 @@
 
 namespace traitinfo {
 namespace {
+
+constexpr std::array widening_options = {"all-props", "always-all-props", "deep"};
 
 std::chrono::duration<double> timeout_from(const std::string& text) {
   constexpr double longest = 86400;
@@ -63,8 +66,18 @@ Snapshot read_live(const Arguments& arguments, const Needs& needs, const std::ve
     show_progress(what.empty() ? "" : formatted("Waiting for {}", what));
   };
   Snapshot snapshot = collect(collection);
-  for (const char* option : {"all-props", "always-all-props", "deep"}) {
+  for (const char* option : widening_options) {
     if (arguments.has(option)) note_option(snapshot, option, true);
+  }
+  return snapshot;
+}
+
+Snapshot read_stored(const Arguments& arguments, const std::string& file) {
+  Snapshot snapshot = load_snapshot(file);
+  for (const char* option : widening_options) {
+    const auto is_it = [&](const KeyedValue& recorded) { return recorded.key == option; };
+    if (!arguments.has(option) || std::any_of(snapshot.options.begin(), snapshot.options.end(), is_it)) continue;
+    complain(formatted("{} was recorded without --{}, so that option adds nothing here", input_name(file), option));
   }
   return snapshot;
 }
@@ -131,7 +144,7 @@ Snapshot read_machine(const Arguments& arguments, const Needs& needs) {
   const std::vector<const Api*> apis = chosen_apis(arguments);
 
   const auto file = arguments.value("from");
-  Snapshot snapshot = file ? load_snapshot(*file) : read_live(arguments, needs, selectors);
+  Snapshot snapshot = file ? read_stored(arguments, *file) : read_live(arguments, needs, selectors);
   if (!apis.empty()) {
     Value::List names;
     for (const Api* api : apis) names.emplace_back(api->name);

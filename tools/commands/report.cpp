@@ -36,6 +36,8 @@ int run_report(const Arguments& arguments) {
   const std::string_view form = chosen_form(arguments);
   const Page page = page_for(arguments);
   const std::vector<std::string> props = arguments.values("prop");
+  if (std::count(props.begin(), props.end(), "") != 0)
+    throw UserError("--prop needs a part of a symbol, such as memory");
   const RowFilter filter(props);
   const bool listing = arguments.has("list");
   Snapshot snapshot = read_machine(arguments, {.everything = !listing && props.empty(), .props = props});

@@ -1,0 +1,79 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "tests/support/run.hpp"
+#include "traits/snapshot_file.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::test {
+namespace {
+
+class Replay : public testing::Test {
+ protected:
+  Result replay_script(const std::string& script) const {
+    return traitinfo({"replay", golden("v100"), "--", "bash", "-c", script}, {{"TMPDIR=" + temporary.path()}, "input"});
+  }
+  void TearDown() override { EXPECT_TRUE(std::filesystem::is_empty(temporary.path())); }
+
+  const Scratch temporary;
+};
+
+TEST_F(Replay, PassesOnInputOutputAndStatus) {
+  const Result result = replay_script("ls \"$TMPDIR\" >&2; cat; exit 42");
+  EXPECT_EQ(result.status, 42);
+  EXPECT_EQ(result.out, "input");
+  EXPECT_THAT(result.err, testing::StartsWith("traitinfo-"));
+}
+
+TEST_F(Replay, DiesOfTheSignalThatKilledItsCommand) { EXPECT_EQ(replay_script("kill -SEGV $$").status, 128 + SIGSEGV); }
+
+TEST_F(Replay, PassesItsOwnSignalsOn) {
+  const Result result = replay_script("trap 'echo told; exit 7' TERM; kill -TERM $PPID; while :; do sleep 0.05; done");
+  EXPECT_EQ(result.out, "told\n");
+  EXPECT_EQ(result.status, 7);
+}
+
+TEST_F(Replay, HidesTheMachinesOwnDrivers) {
+  REQUIRE_INSTALLED(traitinfo({"-d", "opencl:0:0", "-l"}).status == 0, "an OpenCL driver");
+  const Snapshot replayed = replay_traitinfo(golden("v100"), {"--json"}).snapshot();
+  for (const char* api : {"opencl", "hsa", "level-zero", "sycl"}) {
+    EXPECT_EQ(replayed.find(api)->status, Status::absent) << api;
+  }
+  EXPECT_EQ(replayed.find("cuda")->status, Status::ok);
+}
+
+TEST_F(Replay, KeepsASnapshotsPathsInsideItsOwnFolder) {
+  const Scratch outside;
+  const std::string victim = outside.write("libcuda.so.1", "untouched");
+  Snapshot snapshot = load_snapshot(golden("v100"));
+  for (Node& node : snapshot.apis) {
+    if (node.kind == "cuda") node.library = "/../../../../../.." + victim;
+  }
+  const Result result =
+      replay_traitinfo(outside.write_snapshot("s.json", snapshot), {"-l"}, "", {{"TMPDIR=" + temporary.path()}});
+  EXPECT_THAT(result.out, testing::HasSubstr("cuda:0"));
+  EXPECT_EQ(file_text(victim), "untouched");
+}
+
+TEST_F(Replay, SaysWhichLoaderIsMissing) {
+  // The outer replay is a machine without an OpenCL loader.
+  const Result result = replay_traitinfo(golden("v100"), {"replay", golden("pocl"), "--", "true"});
+  EXPECT_THAT(result.err, testing::ContainsRegex("libOpenCL.so.1 is not installed.*install ocl-icd-libopencl1"));
+}
+
+TEST_F(Replay, RefusesAFaultThatItCannotCarryOut) {
+  for (const auto& [faults, cause] : {std::pair(R"([{"action": "explode"}])", "needs an \"action\""),
+                                      std::pair(R"([{"action": "error"}])", "needs a \"code\""),
+                                      std::pair(R"([{"action": "crash", "cal": "cuInit"}])", "has no \"cal\""),
+                                      std::pair(R"([{"action": "crash", "api": "metal"}])", "'metal' is no API")}) {
+    const Result result = replay(golden("v100"), {"true"}, faults);
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.err, testing::HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace traitinfo::test

@@ -1,0 +1,107 @@
+#include "tests/survival/faulty_machine.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "traits/json.hpp"
+#include "traits/place.hpp"
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::test {
+namespace {
+
+constexpr const char* faulty_machine = "mixed-vendor";
+
+// Platforms that were read apart have no index, so a driver is known by its library.
+std::string stable_path(const Place& place) {
+  std::string path;
+  for (const Node* node : place.chain())
+    path += "/" + (node->library.empty() || path.empty() ? node->step() : node->kind + node->library);
+  return path;
+}
+
+bool is_within(const std::string& path, std::string_view top) {
+  return top.empty() || path == top || path.starts_with(std::string(top) + "/");
+}
+
+}  // namespace
+
+void FaultyMachine::SetUp() {
+  const Scratch scratch;
+  const Result result =
+      traitinfo({"replay", "--trace", scratch.path("trace"), golden(faulty_machine), "--", program(), "--json"});
+  REQUIRE_INSTALLED(!contains(result.err, "is not installed"), result.err);
+  ASSERT_EQ(result.status, 0) << result.err;
+  healthy = result.snapshot();
+  const std::string trace = file_text(scratch.path("trace"));
+  std::set<std::string_view> seen;
+  for (const std::string_view line : lines_of(trace)) {
+    if (seen.insert(line).second) calls.push_back(parse_json(line));
+  }
+  // Workers run at once, so only the order within each API is the same in every run.
+  std::stable_sort(calls.begin(), calls.end(),
+                   [](const Value& a, const Value& b) { return a["api"].text() < b["api"].text(); });
+}
+
+std::vector<Value> FaultyMachine::calls_of(std::string_view api) const {
+  std::vector<Value> found;
+  std::copy_if(calls.begin(), calls.end(), std::back_inserter(found),
+               [&](const Value& call) { return call["api"].text() == api; });
+  return found;
+}
+
+Value FaultyMachine::a_query_of(std::string_view api) const {
+  Value found;
+  for (const Place& device : device_places(healthy)) {
+    if (device.api_node().kind != api || !found.is_null()) continue;
+    for (const Value& call : calls_of(api)) {
+      const Answer* answer = device.node().find(call["symbol"].text());
+      if (call["node"].text() == device.path() && answer != nullptr && !answer->error) found = call;
+    }
+  }
+  return found;
+}
+
+Result FaultyMachine::run_with(const Value& call, std::string_view action, std::vector<std::string> options) {
+  std::string conditions = to_json(call);
+  conditions.pop_back();
+  options.emplace_back("--json");
+  return replay_traitinfo(golden(faulty_machine), options, formatted("[{},{}}}]", conditions, action));
+}
+
+void FaultyMachine::expect_all_else_intact(const Snapshot& after, const Value& call) const {
+  std::map<std::string, const Node*> nodes;
+  walk(after, [&](const Place& place) { nodes[stable_path(place)] = &place.node(); });
+  const Node* api_after = after.find(call["api"].text());
+  ASSERT_NE(api_after, nullptr);
+  const bool lost_a_row_alone = call["symbol"].is_text() && !stopped_early(*api_after);
+
+  walk(healthy, [&](const Place& place) {
+    if (after.find(place.api_node().kind) == nullptr) return;
+    const bool in_api = place.api_node().kind == call["api"].text();
+    const bool is_hit = in_api && (is_within(place.path(), call["node"].text()) || !place.library().empty());
+    const auto found = nodes.find(stable_path(place));
+    if (!in_api) {
+      EXPECT_TRUE(found != nodes.end() && found->second->answers == place.node().answers) << stable_path(place);
+      return;
+    }
+    if (!lost_a_row_alone || !place.node().has_role(Role::device)) return;
+    const bool is_the_node = place.path() == call["node"].text();
+    if (!is_the_node && is_within(place.path(), call["node"].text()) && is_hit) return;
+    ASSERT_NE(found, nodes.end()) << stable_path(place);
+    const Trait* hit = is_the_node ? find_trait(*place.node().table, call["symbol"].text()) : nullptr;
+    for (const Answer& answer : place.node().answers) {
+      const Trait& trait = *answer.trait;
+      const bool may_be_lost =
+          hit != nullptr && ((trait.query.call == hit->query.call && trait.query.id == hit->query.id) ||
+                             trait.is_derived() || !trait.predicate.description().empty());
+      const Answer* now = found->second->find(answer.symbol);
+      if (may_be_lost && (now == nullptr || now->error || trait.is_derived() || &trait == hit)) continue;
+      EXPECT_TRUE(now != nullptr && *now == answer) << stable_path(place) << " " << answer.symbol;
+    }
+  });
+}
+
+}  // namespace traitinfo::test

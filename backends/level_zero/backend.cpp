@@ -14,7 +14,7 @@ namespace {
 
 /// The libraries that the loader tries as drivers.
 std::vector<std::string> driver_candidates() {
-  const std::string chosen = environment_variable("ZE_ENABLE_ALT_DRIVERS").value_or("");
+  const std::string chosen = environment_variable(drivers_variable).value_or("");
   const std::vector<std::string_view> names = split(chosen, ",");
   if (names.empty()) return {std::begin(driver_names), std::end(driver_names)};
   return {names.begin(), names.end()};
@@ -71,7 +71,7 @@ void explain_failed_start(Scope& root, Error why) {
   root.set(symbols::installed_drivers, Value::list_of(installed));
 
   if (!linker_message.empty()) {
-    why.detail = "a driver does not load: " + linker_message;
+    why = {.name = "cannot load", .call = "dlopen", .detail = linker_message};
   } else if (why.code == error_uninitialized) {
     why.detail = installed.empty() ? "no driver is installed"
                                    : formatted("{} found no device that it may open", joined(installed, " and "));

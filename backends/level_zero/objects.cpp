@@ -40,9 +40,10 @@ class Object {
     Handle handle = handle_for(query);
     if (handle == nullptr) return {};
     Reply reply = form_of(query) == Form::count ? count(query.call, handle) : loader_.ask(table_, trait, handle);
-    // One refusal says that this driver has no sysman; forty would bury the rest.
-    if (is_marked(query, holds_core) && sysman_->is_legacy() && says_unsupported(reply.error)) card_ = nullptr;
-    return reply;
+    if (!is_marked(query, holds_core) || !sysman_->is_legacy() || !says_unsupported(reply.error)) return reply;
+    // This driver has no sysman, so its rows do not apply. "Uninitialised" may mean more, and is kept once.
+    card_ = nullptr;
+    return reply.error->code == error_unsupported_feature ? Reply{} : reply;
   }
 
   Reply count(std::string_view function, Handle handle) {

@@ -31,11 +31,16 @@ void stage(mock::Stage& stage, const Node& api_node) {
     return;
   }
   stage.needs_loader(loader_name, "libze1");
+  if (const auto& failure = api_node.failure; failure && failure->call == "dlopen" && !failure->is_fatal()) {
+    const std::string path = formatted("/usr/lib/{}", driver_names[0]);
+    stage.write_file(path, "This library did not load on the recorded machine.\n");
+    return stage.set_variable(drivers_variable, stage.path_of(path));
+  }
   std::vector<std::string> drivers;
   for (const std::string& path : driver_paths(api_node)) drivers.push_back(stage.install_mock(api.name, path));
   // An empty list would let the loader find this machine's own drivers.
   if (drivers.empty()) drivers.push_back(stage.path_of(formatted("/{}", driver_names[0])));
-  stage.set_variable("ZE_ENABLE_ALT_DRIVERS", joined(drivers, ","));
+  stage.set_variable(drivers_variable, joined(drivers, ","));
 }
 
 }  // namespace traitinfo::level_zero

@@ -53,7 +53,8 @@ inline constexpr std::uint32_t error_uninitialized = 0x78000001;
 inline constexpr std::uint32_t error_unsupported_feature = 0x78000003;
 
 inline constexpr std::string_view loader_name = "libze_loader.so.1";
-/// What the loader opens unless ZE_ENABLE_ALT_DRIVERS names others.
+inline constexpr const char* drivers_variable = "ZE_ENABLE_ALT_DRIVERS";
+/// What the loader opens unless that variable lists others.
 inline constexpr std::string_view driver_names[] = {"libze_intel_gpu.so.1", "libze_intel_gpu_legacy1.so.1",
                                                     "libze_intel_npu.so.1", "libze_intel_vpu.so.1"};
 

@@ -48,7 +48,7 @@ std::string without_loader_lines(std::string_view text) {
     if (block_indent && indent != std::string_view::npos && indent > *block_indent) continue;
     block_indent.reset();
     if (trimmed(line) == "Loader" || trimmed(line).starts_with("Loader: ")) block_indent = indent;
-    if (line.starts_with("[OCLICD/")) continue;
+    if (line.starts_with("[OCLICD/") || line.starts_with("[ZE/loader]")) continue;
     const std::size_t cut = block_indent              ? indent + 6
                             : is_loader_library(line) ? line.find('/', line.find(' '))
                                                       : line.size();

@@ -132,6 +132,8 @@ Value address_field(const Facts& agent) {
   return PciAddress{*domain, *location >> 8 & 0xFF, *location >> 3 & 0x1F, *location & 7}.text();
 }
 
+Value driver_field(const Facts& agent) { return is_cpu(agent) ? Value() : agent["kfd.module_version"]; }
+
 Value uuid_field(const Facts& agent) {
   const std::string_view uuid = agent["HSA_AMD_AGENT_INFO_UUID"].text();
   const std::size_t hyphen = uuid.find('-');

@@ -45,5 +45,6 @@ Value units_field(const Facts& agent);
 Value clock_field(const Facts& agent);
 Value address_field(const Facts& agent);
 Value uuid_field(const Facts& agent);
+Value driver_field(const Facts& agent);
 
 }  // namespace traitinfo::hsa

@@ -291,7 +291,7 @@ constexpr FieldSource agent_fields[] = {
     {Field::clock, {}, clock_field},
     {Field::pci, {}, address_field},
     {Field::uuid, {}, uuid_field},
-    {Field::driver, "kfd.module_version"},
+    {Field::driver, {}, driver_field},
 };
 
 constexpr Table hsa_tables[] = {

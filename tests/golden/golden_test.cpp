@@ -18,9 +18,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-// A loader is the replaying machine's own, so what it says of itself is not the recording's.
-constexpr std::string_view loader_mark = "(the installed loader's)";
-
 Words machines() {
   Words names;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("golden"))) {
@@ -30,33 +27,19 @@ Words machines() {
   return names;
 }
 
-bool is_loader_library(std::string_view path) {
-  return contains(path, "libOpenCL.so") || contains(path, "libze_loader.so");
-}
-
-void mark_loader(Node& node) {
-  if (is_loader_library(node.library)) node.library = loader_mark;
-  std::erase_if(node.children, [](const Node& child) { return child.kind == "loader"; });
-}
-
-// The same in the lines of any view: those that differ when only the loader's facts do.
-std::string without_loader_lines(std::string_view text) {
-  std::string kept;
-  std::optional<std::size_t> block_indent;
-  for (const std::string_view line : lines_of(text)) {
-    const std::size_t indent = line.find_first_not_of(' ');
-    if (block_indent && indent != std::string_view::npos && indent > *block_indent) continue;
-    block_indent.reset();
-    if (trimmed(line) == "Loader" || trimmed(line).starts_with("Loader: ")) block_indent = indent;
-    if (line.starts_with("[OCLICD/") || line.starts_with("[ZE/loader]")) continue;
-    const std::size_t cut = block_indent              ? indent + 6
-                            : is_loader_library(line) ? line.find('/', line.find(' '))
-                                                      : line.size();
-    kept.append(line.substr(0, cut))
-        .append(block_indent ? " " : "")
-        .append(cut < line.size() || block_indent ? loader_mark : "") += '\n';
+// A loader is the replaying machine's own, and a recording lacks the APIs that are newer than it.
+std::string replayable_part(Snapshot snapshot) {
+  std::erase_if(snapshot.apis, [](const Node& api) { return api.status == Status::absent; });
+  for (Node& api : snapshot.apis) {
+    if (contains(api.library, "libOpenCL.so") || contains(api.library, "libze_loader.so")) api.library = "a loader";
+    std::erase_if(api.children, [](const Node& child) { return child.kind == "loader"; });
   }
-  return kept;
+  return to_json(to_value(snapshot), true);
+}
+
+Result from(const std::string& snapshot_file, Words arguments) {
+  arguments.insert(arguments.end(), {"--from", snapshot_file});
+  return traitinfo(arguments);
 }
 
 class Golden : public testing::TestWithParam<std::string> {
@@ -96,37 +79,47 @@ class Golden : public testing::TestWithParam<std::string> {
     return all;
   }
 
-  void SetUp() override {
+  static std::string missing_loaders() {
     const Result result = replay(file("snapshot.json"), {"true"});
-    REQUIRE_INSTALLED(!contains(result.err, "is not installed"), result.err);
+    return contains(result.err, "is not installed") ? result.err : "";
+  }
+
+  Snapshot recorded_again() const {
+    Snapshot again = live({"--json"}).snapshot();
+    again.tool = recorded.tool;
+    return again;
   }
 
   const Snapshot recorded = load_snapshot(file("snapshot.json"));
 };
 
-TEST_P(Golden, PrintsTheExpectedOutputLiveAndFromItsSnapshot) {
-  for (auto [name, arguments] : commands()) {
+TEST_P(Golden, PrintsTheExpectedOutputFromItsSnapshot) {
+  for (const auto& [name, arguments] : commands()) {
+    const Result result = from(file("snapshot.json"), arguments);
+    EXPECT_NE(result.status, 2) << result.err;
+    expect_file_is(file(name), result.out);
+  }
+}
+
+TEST_P(Golden, PrintsTheSameOverTheMocks) {
+  REQUIRE_INSTALLED(missing_loaders().empty(), missing_loaders());
+  // Where this machine's loader is not the recorded one, a new recording says what to expect. The next test shows that
+  // the two differ in nothing else.
+  const Scratch scratch;
+  const std::string again = scratch.write_snapshot("again.json", recorded_again());
+  const bool identical = file_text(again) == to_json(to_value(recorded));
+  for (const auto& [name, arguments] : commands()) {
     SCOPED_TRACE(name);
+    const Result stored = from(again, arguments);
     const Result result = live(arguments);
-    expect_file_is(file(name), without_loader_lines(result.out));
-    arguments.insert(arguments.end(), {"--from", file("snapshot.json")});
-    const Result stored = traitinfo(arguments);
-    EXPECT_EQ(stored.status, result.status) << stored.err << result.err;
-    EXPECT_EQ(without_loader_lines(stored.out), without_loader_lines(result.out));
+    EXPECT_EQ(result.status, stored.status) << stored.err << result.err;
+    expect_same_text(identical ? file_text(file(name)) : stored.out, result.out);
   }
 }
 
 TEST_P(Golden, RecordingItsReplayGivesTheSameSnapshot) {
-  Snapshot before = recorded;
-  Snapshot again = live({"--json"}).snapshot();
-  again.tool = before.tool;
-  for (Snapshot* snapshot : {&before, &again}) {
-    for (Node& node : snapshot->apis) mark_loader(node);
-  }
-  const Scratch scratch;
-  const Result diff = run({"diff", "-u", scratch.write("recorded", to_json(to_value(before), true)),
-                           scratch.write("again", to_json(to_value(again), true))});
-  EXPECT_EQ(diff.status, 0) << diff.out.substr(0, 6000);
+  REQUIRE_INSTALLED(missing_loaders().empty(), missing_loaders());
+  expect_same_text(replayable_part(recorded), replayable_part(recorded_again()));
 }
 
 TEST_P(Golden, SaysWhereItCameFrom) {
@@ -147,7 +140,7 @@ TEST(GoldenMachines, ShowEveryRowOfEveryTable) {
         auto names = split(answer.trait->aliases);
         names.push_back(answer.symbol);
         const bool printed = std::any_of(names.begin(), names.end(), [&](auto name) { return has_word(raw, name); });
-        if (printed || place.node().kind == "loader") shown.insert(answer.trait);
+        if (printed) shown.insert(answer.trait);
       }
     });
   }

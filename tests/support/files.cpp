@@ -14,12 +14,20 @@ namespace fs = std::filesystem;
 
 std::string file_text(const std::string& path) { return read_input(path, std::size_t{1} << 30); }
 
+void expect_same_text(const std::string& expected, const std::string& actual) {
+  if (expected == actual) return;
+  constexpr std::size_t longest_diff = 8000;
+  const Scratch scratch;
+  const Result diff =
+      run({"diff", "-u", "--label=expected", "--label=actual", scratch.write("expected", expected), "-"},
+          {.input = actual});
+  ADD_FAILURE() << diff.out.substr(0, longest_diff);
+}
+
 void expect_file_is(const std::string& path, const std::string& actual) {
   if (std::getenv("TRAITINFO_UPDATE_GOLDEN") != nullptr) std::ofstream(path, std::ios::binary) << actual;
-  if (exists(path) && file_text(path) == actual) return;
-  constexpr std::size_t longest_diff = 8000;
-  const Result diff = run({"diff", "-u", "-N", "--label", path, "--label", "actual", path, "-"}, {.input = actual});
-  ADD_FAILURE() << diff.out.substr(0, longest_diff) << "\nIf this is right, run tools/update-golden.";
+  SCOPED_TRACE("If the change is right, tools/update-golden rewrites " + path);
+  expect_same_text(exists(path) ? file_text(path) : "", actual);
 }
 
 Scratch::Scratch() : folder_(fs::temp_directory_path() / "traitinfo-test-XXXXXX") {

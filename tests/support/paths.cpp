@@ -6,7 +6,11 @@
 
 namespace traitinfo::test {
 
-std::string program() { return build_path("bin/traitinfo"); }
+std::string program() {
+  const char* other = std::getenv("TRAITINFO_PROGRAM");
+  return other != nullptr ? other : build_path("bin/traitinfo");
+}
+
 std::string source_path(const std::string& relative) { return SOURCE_FOLDER "/" + relative; }
 std::string build_path(const std::string& relative) { return BUILD_FOLDER "/" + relative; }
 std::string golden(const std::string& machine) { return source_path("golden/" + machine + "/snapshot.json"); }

@@ -36,7 +36,7 @@ Result replay(const std::string& snapshot_file, const std::vector<std::string>& 
 Result replay_traitinfo(const std::string& snapshot_file, const std::vector<std::string>& arguments,
                         const std::string& faults = "", const Setting& setting = {});
 
-/// The built traitinfo.
+/// The built traitinfo, or the one that TRAITINFO_PROGRAM names.
 std::string program();
 /// Paths in the source tree and in the build tree.
 std::string source_path(const std::string& relative);
@@ -51,6 +51,8 @@ std::string runtime_path(const std::string& environment, const std::string& rela
 bool exists(const std::string& path);
 bool on_path(const std::string& name);
 std::string file_text(const std::string& path);
+/// Fails with a diff unless they are equal.
+void expect_same_text(const std::string& expected, const std::string& actual);
 /// Fails with a diff unless the file holds this text. With TRAITINFO_UPDATE_GOLDEN set, it writes the file first.
 void expect_file_is(const std::string& path, const std::string& actual);
 

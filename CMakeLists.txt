@@ -14,6 +14,7 @@ add_subdirectory(analysis)
 add_subdirectory(formatters)
 add_subdirectory(mocks)
 add_subdirectory(tools)
+add_subdirectory(packaging)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -12,8 +12,6 @@
 namespace traitinfo {
 namespace {
 
-using Terms = std::vector<std::pair<std::string, std::string_view>>;
-
 std::string terms_text(std::string_view title, const Terms& terms) {
   constexpr std::size_t widest_term = 56;
   std::size_t column = 0;
@@ -40,6 +38,15 @@ std::string command_synopsis(const Command& command) {
   return joined(split(formatted("traitinfo {} [OPTION]... {}", command.name, command.operands)), " ");
 }
 
+Terms examples_of(const Command& command) {
+  Terms examples;
+  for (const std::string_view line : split(command.examples, "\n")) {
+    const std::size_t remark = std::min(line.find(" # "), line.size());
+    examples.emplace_back(trimmed(line.substr(0, remark)), line.substr(std::min(remark + 3, line.size())));
+  }
+  return examples;
+}
+
 std::string help_text(const Command& command) {
   std::string text = formatted("Usage: {}\n", command_synopsis(command));
   if (command.name.empty()) text += "       traitinfo COMMAND [OPTION]... [ARGUMENT]...\n";
@@ -61,12 +68,7 @@ std::string help_text(const Command& command) {
   }
   text += terms_text("Options", options);
 
-  Terms examples;
-  for (const std::string_view line : split(command.examples, "\n")) {
-    const std::size_t remark = std::min(line.find(" # "), line.size());
-    examples.emplace_back(trimmed(line.substr(0, remark)), line.substr(std::min(remark + 3, line.size())));
-  }
-  text += terms_text("Examples", examples);
+  text += terms_text("Examples", examples_of(command));
   if (command.name.empty()) text += terms_text("Exit status", {exit_meanings.begin(), exit_meanings.end()});
   return text;
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "tools/command.hpp"
 
@@ -24,5 +25,9 @@ std::string version_text();
 std::string option_synopsis(const Option& option);
 /// "traitinfo get [OPTION]... FIELD...".
 std::string command_synopsis(const Command& command);
+
+using Terms = std::vector<std::pair<std::string, std::string_view>>;
+/// Each command line, and what it does.
+Terms examples_of(const Command& command);
 
 }  // namespace traitinfo

@@ -1,0 +1,1 @@
+target_link_libraries(manual_test PRIVATE traitinfo_tools)

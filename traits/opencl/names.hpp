@@ -11,12 +11,13 @@ inline constexpr Name bool_names[] = {
     {0x0, "CL_FALSE"},
     {0x1, "CL_TRUE"},
 };
+// From the highest bit down, as clinfo prints them.
 inline constexpr Name device_type_names[] = {
-    {0x1, "CL_DEVICE_TYPE_DEFAULT", "default"},
-    {0x2, "CL_DEVICE_TYPE_CPU", "CPU"},
-    {0x4, "CL_DEVICE_TYPE_GPU", "GPU"},
-    {0x8, "CL_DEVICE_TYPE_ACCELERATOR", "accelerator"},
     {0x10, "CL_DEVICE_TYPE_CUSTOM", "custom"},
+    {0x8, "CL_DEVICE_TYPE_ACCELERATOR", "accelerator"},
+    {0x4, "CL_DEVICE_TYPE_GPU", "GPU"},
+    {0x2, "CL_DEVICE_TYPE_CPU", "CPU"},
+    {0x1, "CL_DEVICE_TYPE_DEFAULT", "default"},
 };
 inline constexpr Name fp_config_names[] = {
     {0x1, "CL_FP_DENORM", "denormals"},

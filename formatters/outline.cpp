@@ -10,8 +10,14 @@
 namespace traitinfo {
 namespace {
 
+bool is_limit_of_absent_feature(const Answer& answer) {
+  return answer.trait != nullptr && answer.trait->format.hides_zeros && !answer.trait->type.is_array() &&
+         !answer.error && !answer.value.is_set();
+}
+
 bool is_for_people(const Answer& answer, const RowFilter& filter) {
   if (!filter.passes_all()) return filter.passes(answer);
+  if (is_limit_of_absent_feature(answer)) return false;
   return answer.trait == nullptr || !answer.trait->is_internal || (answer.error && answer.error->is_fatal());
 }
 

@@ -1,5 +1,6 @@
 #include "formatters/value_text.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -125,6 +126,13 @@ std::string name_and_version(const Type& type, const Value& record, std::string_
   return version.empty() ? name : formatted("{}{}{}", name, separator, version);
 }
 
+// Such a record reads better as the list of what is true.
+bool is_set_of_truths(const Type& record) {
+  const auto members = record.members();
+  return std::all_of(members.begin(), members.end(),
+                     [](const Member& one) { return one.format.style == Style::boolean; });
+}
+
 std::string human_record(const Type& type, const Value& record) {
   const auto labelled = [](const Member& member, const Value& value) {
     const std::string text = human_member(member, value);
@@ -220,6 +228,10 @@ std::vector<std::string> human_items(const Type& type, const Format& format, con
     for (const Value& symbol : value.list()) items.push_back(name_text(type, symbol));
     const Name* no_bits = type.kind == Kind::flags ? find_name(type.names, std::uint64_t{0}) : nullptr;
     if (items.empty() && no_bits != nullptr) items.push_back(name_text(type, no_bits->symbol));
+  } else if (format.style == Style::record && is_set_of_truths(type)) {
+    for (const Member& member : type.members()) {
+      if (value[member.key].is_set()) items.emplace_back(member.label);
+    }
   } else if (std::string text = human_element(type, format, value); !text.empty()) {
     items.push_back(std::move(text));
   }

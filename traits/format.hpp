@@ -34,7 +34,7 @@ struct Format {
   /// Where a packed version's major and minor numbers begin. With no bits below the minor there is no patch number.
   std::uint8_t major_shift = 0;
   std::uint8_t minor_shift = 0;
-  /// An array's zeros are padding or terminators, which people are not shown.
+  /// People are not shown zeros: an array's are padding or terminators, and a row's says that a feature is absent.
   bool hides_zeros = false;
   /// Base units (bytes, Hz, watts) in one unit of the driver.
   double scale = 1;

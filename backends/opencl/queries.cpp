@@ -62,6 +62,7 @@ Reply fetch_info(GetInfo* get_info, Handle object, const Trait& trait, const Sco
   Reply reply = fetch_sized([&](std::size_t capacity, void* out, std::size_t* size) {
     return get_info(object, trait.query.id, capacity, out, size);
   });
+  if (shape == Shape::topology && reply.bytes && reply.bytes->starts_with(std::string(sizeof(Uint), '\0'))) return {};
   const bool too_old = shape == Shape::optional && reply.error && reply.error->code == code::invalid_value;
   return too_old && scope.request().gating != Gating::ask_showing_failures ? Reply{} : reply;
 }

@@ -6,6 +6,7 @@
 #include "traits/codec.hpp"
 #include "traits/opencl/gates.hpp"
 #include "traits/opencl/row_types.hpp"
+#include "traits/place.hpp"
 #include "traits/registry.hpp"
 #include "traits/text.hpp"
 
@@ -97,6 +98,9 @@ Int get_device_info(Handle handle, Uint id, std::size_t capacity, void* out, std
   }
 
   const auto shape = static_cast<Shape>(trait->query.shape);
+  if (shape == Shape::topology && !outcome.bytes && trait->predicate.holds(Place(node))) {
+    outcome.bytes.emplace(trait->type.size, '\0');
+  }
   if (shape == Shape::peer_list && out == nullptr) return code::invalid_value;
   if (shape == Shape::two_sizes && outcome.bytes && (out == nullptr || capacity < outcome.bytes->size())) {
     outcome.bytes->resize(sizeof(std::size_t));

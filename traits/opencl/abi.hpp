@@ -74,6 +74,8 @@ enum class Shape : std::uint8_t {
   two_sizes,
   /// AMD's peer list refuses the size call.
   peer_list,
+  /// AMD's topology succeeds for a device that is on no bus, with type 0.
+  topology,
 };
 
 using GetPlatformIds = Int(Uint capacity, Handle* platforms, Uint* count);

@@ -76,7 +76,7 @@ constexpr auto loader_rows = checked_rows(section("", {
     loader_info(4, "CL_ICDL_VENDOR", "Vendor"),
     loader_info(2, "CL_ICDL_VERSION", "Version"),
     loader_info(1, "CL_ICDL_OCL_VERSION", "Claims to support"),
-    fact("loader.exported_version", types::string, "Has the functions of OpenCL", as::text),
+    fact("loader.exported_version", types::string, "Has functions up to version", as::text),
 }));
 
 constexpr Name outcome_names[] = {

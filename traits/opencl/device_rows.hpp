@@ -7,6 +7,8 @@
 
 namespace traitinfo::opencl {
 
+// OpenCL 3.0 made the features of 2.x optional. Their limits then answer 0, and without_zeros() spares people those.
+
 // clang-format off
 inline constexpr Predicate on_gpu = holds("CL_DEVICE_TYPE has CL_DEVICE_TYPE_GPU");
 inline constexpr Predicate on_nvidia = has("cl_nv_device_attribute_query");
@@ -47,7 +49,7 @@ inline constexpr auto device_rows = checked_rows(
     derived(graphics_ip, "derived.graphics_ip", types::string, "Graphics IP", as::text),
     device_info(0x4250, "CL_DEVICE_IP_VERSION_INTEL", cl_version, "IP version", as::hex, on_intel_gpu),
     device_info(0x410F, "CL_DEVICE_PCI_BUS_INFO_KHR", cl_bus_info, "PCI address", as::pci, has("cl_khr_pci_bus_info")),
-    device_info(0x4037, "CL_DEVICE_TOPOLOGY_AMD", cl_topology, "PCI address (AMD)", as::pci, on_amd),
+    shaped(Shape::topology, device_info(0x4037, "CL_DEVICE_TOPOLOGY_AMD", cl_topology, "PCI address (AMD)", as::pci, on_amd)),
     if_known(device_info(0x400A, "CL_DEVICE_PCI_DOMAIN_ID_NV", cl_uint, "PCI domain (NVIDIA)", as::number, on_nvidia)),
     if_known(device_info(0x4008, "CL_DEVICE_PCI_BUS_ID_NV", cl_uint, "PCI bus (NVIDIA)", as::number, on_nvidia)),
     if_known(device_info(0x4009, "CL_DEVICE_PCI_SLOT_ID_NV", cl_uint, "PCI slot (NVIDIA)", as::number, on_nvidia)),
@@ -158,7 +160,7 @@ inline constexpr auto device_rows = checked_rows(
     device_info(0x40D8, "CL_DEVICE_MEMORY_CAPABILITIES_IMG", cl_img_allocation, "Allocation flags", as::names, has("cl_img_mem_properties")),
     device_info(0x40DC, "CL_DEVICE_SAFETY_MEM_SIZE_IMG", cl_ulong, "Safety memory", as::mem, with_img_safety),
     device_info(0x104D, "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", cl_size, "Max global variable", as::mem.where(0, "not supported"), has("2.0")),
-    device_info(0x1054, "CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE", cl_size, "Preferred total of global variables", as::mem, has("2.0")),
+    device_info(0x1054, "CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE", cl_size, "Preferred total of global variables", as::mem.without_zeros(), has("2.0")),
   }),
   section("Local and constant memory", {
     device_info(0x1022, "CL_DEVICE_LOCAL_MEM_TYPE", cl_local_memory_type, "Local memory", as::names),
@@ -241,11 +243,11 @@ inline constexpr auto device_rows = checked_rows(
     device_info(0x4036, "CL_DEVICE_PROFILING_TIMER_OFFSET_AMD", cl_ulong, "Profiling timer offset", as::ns, on_amd).varies(),
     device_info(0x1070, "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", cl_enqueue, "Device-side enqueue", as::names, has("3.0")),
     device_info(0x40DB, "CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG", cl_enqueue, "Enqueue with work-group protection", as::names, with_img_safety),
-    device_info(0x104E, "CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES", cl_queue_properties, "Device queue properties", as::names, has("2.0")),
-    device_info(0x104F, "CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE", cl_uint, "Preferred device queue size", as::mem, has("2.0")),
-    device_info(0x1050, "CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE", cl_uint, "Max device queue size", as::mem, has("2.0")),
-    device_info(0x1051, "CL_DEVICE_MAX_ON_DEVICE_QUEUES", cl_uint, "Max device queues", as::number, has("2.0")),
-    device_info(0x1052, "CL_DEVICE_MAX_ON_DEVICE_EVENTS", cl_uint, "Max device events", as::number, has("2.0")),
+    device_info(0x104E, "CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES", cl_queue_properties, "Device queue properties", as::names.without_zeros(), has("2.0")),
+    device_info(0x104F, "CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE", cl_uint, "Preferred device queue size", as::mem.without_zeros(), has("2.0")),
+    device_info(0x1050, "CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE", cl_uint, "Max device queue size", as::mem.without_zeros(), has("2.0")),
+    device_info(0x1051, "CL_DEVICE_MAX_ON_DEVICE_QUEUES", cl_uint, "Max device queues", as::number.without_zeros(), has("2.0")),
+    device_info(0x1052, "CL_DEVICE_MAX_ON_DEVICE_EVENTS", cl_uint, "Max device events", as::number.without_zeros(), has("2.0")),
   }),
   section("Command buffers", {
     device_info(0x12A9, "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR", cl_command_buffers, "Capabilities", as::names, with_command_buffers),
@@ -257,9 +259,9 @@ inline constexpr auto device_rows = checked_rows(
   }),
   section("Pipes", {
     device_info(0x1071, "CL_DEVICE_PIPE_SUPPORT", cl_bool, "Supported", as::boolean, has("3.0")),
-    device_info(0x1055, "CL_DEVICE_MAX_PIPE_ARGS", cl_uint, "Max arguments", as::number, has("2.0")),
-    device_info(0x1056, "CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS", cl_uint, "Max active reservations", as::number, has("2.0")),
-    device_info(0x1057, "CL_DEVICE_PIPE_MAX_PACKET_SIZE", cl_uint, "Max packet", as::mem, has("2.0")),
+    device_info(0x1055, "CL_DEVICE_MAX_PIPE_ARGS", cl_uint, "Max arguments", as::number.without_zeros(), has("2.0")),
+    device_info(0x1056, "CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS", cl_uint, "Max active reservations", as::number.without_zeros(), has("2.0")),
+    device_info(0x1057, "CL_DEVICE_PIPE_MAX_PACKET_SIZE", cl_uint, "Max packet", as::mem.without_zeros(), has("2.0")),
     device_info(0x4211, "CL_DEVICE_MAX_HOST_READ_PIPES_INTEL", cl_size, "Max pipes the host reads", as::number, has("cl_intel_fpga_host_pipe")),
     device_info(0x4212, "CL_DEVICE_MAX_HOST_WRITE_PIPES_INTEL", cl_size, "Max pipes the host writes", as::number, has("cl_intel_fpga_host_pipe")),
   }),

@@ -64,6 +64,7 @@ inline constexpr Name queue_property_names[] = {
     {0x80000000, "CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL", "thread-local execution"},
 };
 inline constexpr Name queue_capability_names[] = {
+    {0x0, "CL_QUEUE_DEFAULT_CAPABILITIES_INTEL", "default"},
     {0x1, "CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL", "create single-queue events"},
     {0x2, "CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL", "create cross-queue events"},
     {0x4, "CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL", "wait for single-queue events"},

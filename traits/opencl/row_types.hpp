@@ -108,7 +108,7 @@ inline constexpr Member queue_family_members[] = {
     {"name", types::chars(64), 20, "name", as::text},
     {"count", cl_uint, 16, "queues", as::number},
     {"properties", cl_queue_properties, 0, "properties", as::names},
-    {"capabilities", cl_queue_capabilities, 8, "capabilities", as::names.where(0, "default")},
+    {"capabilities", cl_queue_capabilities, 8, "capabilities", as::names},
 };
 inline constexpr Type cl_queue_families = types::array(types::record("cl_queue_family_properties_intel", alignof(Bitfield) == 8 ? 88 : 84, queue_family_members));
 

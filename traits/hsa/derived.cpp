@@ -19,6 +19,14 @@ Value dotted_version(const Facts& facts, const std::string& stem) {
   return major && minor ? Value(formatted("{}.{}", *major, *minor)) : Value();
 }
 
+/// The runtime takes a CPU's cache sizes for KiB when they are bytes, and so claims an L1 cache of 32 MiB or more.
+Value true_cache_size(const Facts& agent, std::uint64_t claimed) {
+  const Value::List& sizes = agent["HSA_AGENT_INFO_CACHE_SIZE"].list();
+  if (agent["HSA_AGENT_INFO_DEVICE"].is_null() || (is_cpu(agent) && sizes.empty())) return {};
+  const bool is_inflated = is_cpu(agent) && sizes.front().natural() >= std::uint64_t{1} << 20;
+  return if_set(is_inflated ? claimed / 1024 : claimed);
+}
+
 }  // namespace
 
 Targets targets_of(const std::vector<std::string>& isa_names) {
@@ -61,7 +69,16 @@ Value work_items_per_unit(const Facts& agent) {
 
 Value cache_size(const Facts& agent, std::size_t level) {
   const Value::List& sizes = agent["HSA_AGENT_INFO_CACHE_SIZE"].list();
-  return level <= sizes.size() ? if_set(sizes[level - 1]) : Value();
+  return level <= sizes.size() ? true_cache_size(agent, sizes[level - 1].natural().value_or(0)) : Value();
+}
+
+Value size_of_cache(const Facts& cache) {
+  return true_cache_size(cache, cache["HSA_CACHE_INFO_SIZE"].natural().value_or(0) * 1024);
+}
+
+Value max_samplers(const Facts& agent) {
+  const Value& claimed = agent["HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS"];
+  return claimed == agent["HSA_AMD_AGENT_INFO_CHIP_ID"] ? Value() : claimed;
 }
 
 // Not by node number: the runtime renumbers the nodes when a container hides some of them.

@@ -29,8 +29,11 @@ Value agent_version(const Facts& agent);
 
 bool is_gpu(const Facts& agent);
 Value work_items_per_unit(const Facts& agent);
-/// Level 1 is the first.
+/// In bytes, without the runtime's error for CPUs. Level 1 is the first.
 Value cache_size(const Facts& agent, std::size_t level);
+Value size_of_cache(const Facts& cache);
+/// Unknown on ROCm 5.2, which answers with the chip's id.
+Value max_samplers(const Facts& agent);
 /// The gfx target that the kernel has at the agent's PCI address, which no variable changes.
 Value kernel_target(const Facts& agent);
 /// The indices of the agents that have this kind of access to a pool.

@@ -203,7 +203,8 @@ constexpr auto agent_rows = checked_rows(
     of_agent(0x3008, "HSA_EXT_AGENT_INFO_IMAGE_ARRAY_MAX_LAYERS",         u32,             "Max array layers",                as::number, has_images),
     of_agent(0x3009, "HSA_EXT_AGENT_INFO_MAX_IMAGE_RD_HANDLES",           u32,             "Max read-only images",            as::number, has_images),
     of_agent(0x300A, "HSA_EXT_AGENT_INFO_MAX_IMAGE_RORW_HANDLES",         u32,             "Max writable images",             as::number, has_images),
-    of_agent(0x300B, "HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS",           u32,             "Max samplers",                    as::number, has_images),
+    of_agent(0x300B, "HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS",           u32,             "Claimed max samplers",            as::number, has_images).internal(),
+    derived(max_samplers, "derived.max_samplers",                         u32,             "Max samplers",                    as::number, has_images),
   }));
 
 constexpr auto pool_rows = checked_rows(
@@ -225,11 +226,12 @@ constexpr auto pool_rows = checked_rows(
 
 constexpr auto cache_rows = checked_rows(
   section("", {
-    of_cache(1, "HSA_CACHE_INFO_NAME",        text_pointer, "Name",        as::text),
-    of_cache(0, "HSA_CACHE_INFO_NAME_LENGTH", u32,          "Name length", as::number).internal(),
-    of_cache(2, "HSA_CACHE_INFO_LEVEL",       u8,           "Level",       as::number),
-    of_cache(3, "HSA_CACHE_INFO_SIZE",        u32,          "Size",        as::kib),
-    fact(       "cache.instances",            u32,          "Instances",   as::number),
+    of_cache(1, "HSA_CACHE_INFO_NAME",        text_pointer, "Name",         as::text),
+    of_cache(0, "HSA_CACHE_INFO_NAME_LENGTH", u32,          "Name length",  as::number).internal(),
+    of_cache(2, "HSA_CACHE_INFO_LEVEL",       u8,           "Level",        as::number),
+    of_cache(3, "HSA_CACHE_INFO_SIZE",        u32,          "Claimed size", as::kib).internal(),
+    derived(size_of_cache, "derived.size",    u64,          "Size",         as::mem),
+    fact(       "cache.instances",            u32,          "Instances",    as::number),
   }));
 
 constexpr auto isa_rows = checked_rows(

@@ -7,6 +7,7 @@
 
 #include "traits/json.hpp"
 #include "traits/node_json.hpp"
+#include "traits/snapshot_text.hpp"
 #include "traits/text.hpp"
 
 namespace traitinfo {
@@ -16,10 +17,8 @@ constexpr std::string_view import_hint = "`traitinfo import` reads the saved out
 
 // The document alone: without a BOM, or the prompt, banner or Markdown fence that people paste around it.
 std::string_view document_in(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || contains(text.substr(0, 2), {"\0", 1})) {
-    throw UserError("it is UTF-16 or binary; save it as UTF-8 (iconv -f UTF-16 -t UTF-8)");
-  }
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  if (is_utf16_or_binary(text)) throw UserError(std::string(utf16_refusal));
   if (trimmed(text).empty() || trimmed(text).starts_with('{')) return text;
   const std::size_t start = text.find("\n{");
   if (start == std::string_view::npos || !contains(text, "\"traitinfo\"")) {
@@ -118,7 +117,7 @@ std::string read_input(const std::string& path, std::size_t limit) {
   std::string text;
   char block[1 << 16];
   while (const std::size_t count = std::fread(block, 1, sizeof block, file.get())) {
-    if (text.size() + count > limit) throw unreadable(formatted("it is larger than the limit of {} MiB", limit >> 20));
+    if (text.size() + count > limit) throw unreadable(size_refusal(limit));
     text.append(block, count);
   }
   if (std::ferror(file.get()) != 0) throw unreadable(std::strerror(errno));

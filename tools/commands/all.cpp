@@ -10,6 +10,8 @@ const std::vector<Command>& all_commands() {
       get_command(),
       check_command(),
       doctor_command(),
+      diff_command(),
+      fleet_command(),
       replay_command(),
       traits_command(),
   };

@@ -10,6 +10,8 @@ Command devices_command();
 Command get_command();
 Command check_command();
 Command doctor_command();
+Command diff_command();
+Command fleet_command();
 Command replay_command();
 Command traits_command();
 

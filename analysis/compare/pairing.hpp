@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "analysis/compare/profile.hpp"
+
+namespace traitinfo {
+
+/// One object on both sides, or on one alone.
+struct PartPair {
+  const Part* before = nullptr;
+  const Part* after = nullptr;
+};
+
+/// For each device that both sides have, from its index before to its index after.
+using Renumbering = std::map<std::uint32_t, std::uint32_t>;
+
+/// Pairs the parts of two descriptions: devices by PCI address, else by position among those of one name; platforms and
+/// other objects by name, else by index. A peer or link follows its device through `devices`, and is left out where
+/// only one side has that device. The pairs are in the order of `before`, with what is new at the end.
+std::vector<PartPair> pair_parts(const Description& before, const Description& after, const Renumbering* devices);
+
+}  // namespace traitinfo

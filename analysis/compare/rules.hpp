@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "traits/snapshot.hpp"
+
+namespace traitinfo {
+
+/// What the user asks to have compared.
+struct Comparing {
+  bool volatile_values = false;
+  bool identifying_values = false;
+  /// Only symbols that contain one of these; all when it is empty.
+  std::vector<std::string> props = {};
+  std::vector<std::string> ignored = {};
+};
+
+/// Which rows count in a comparison, worked out once for every table.
+class RowRules {
+ public:
+  explicit RowRules(Comparing wanted = {});
+
+  const Comparing& wanted() const { return wanted_; }
+  /// Whether --prop or --ignore leaves rows out.
+  bool is_filtered() const { return !wanted_.props.empty() || !wanted_.ignored.empty(); }
+  /// For each row of a registered table, whether it counts.
+  const std::vector<char>& counted_rows(const Table& table) const { return counted_.at(&table); }
+  /// For what is in no table.
+  bool counts(std::string_view symbol) const;
+
+ private:
+  bool counts(const Trait& trait) const;
+
+  Comparing wanted_;
+  std::unordered_map<const Table*, std::vector<char>> counted_;
+};
+
+/// The rows that say where a device is or what number it has. Healthy twins differ in them, as in a serial number.
+std::span<const std::string_view> location_symbols();
+/// Whether the device's sizes follow the host's usable memory, which is never quite the same on two machines.
+bool says_memory_is_shared(const Node& device);
+/// Whether the index of such a node is that of another device: it describes the way there.
+bool leads_to_device(std::string_view kind);
+
+}  // namespace traitinfo

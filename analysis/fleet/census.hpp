@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/compare/profile.hpp"
+#include "analysis/fleet/hardware.hpp"
+
+namespace traitinfo {
+
+/// Where a snapshot came from.
+struct Origin {
+  /// Its place among all inputs.
+  std::size_t position = 0;
+  std::string file = {};
+  /// 0 when it is all of the file.
+  std::size_t line = 0;
+  /// The name that clush or pdsh put before it.
+  std::string prefix = {};
+
+  /// "nodes/n17.json", "standard input, line 3 (n17)".
+  std::string text() const;
+};
+
+/// The nodes that have one profile.
+struct Variant {
+  Profile profile = {};
+  Hardware hardware = {};
+  std::vector<std::string> hosts = {};
+};
+
+struct Unreadable {
+  Origin origin;
+  std::string cause;
+};
+
+/// Sorts snapshots by their profiles. Of a node it keeps the name and the digest; of a new profile, the answers and
+/// descriptions that no earlier one had. Several threads may add at once, and the order does not change the result.
+class Census {
+ public:
+  explicit Census(const RowRules& rules) : rules_(rules) {}
+
+  void add(const Snapshot& snapshot, Origin origin);
+  void add(Unreadable unreadable);
+  /// Describes a node that is not one of the fleet.
+  Variant variant_of(const Snapshot& snapshot);
+
+  /// After the last add(). Every node gets a name of its own. The profiles borrow from the census.
+  std::vector<Variant> take_variants();
+  /// In the order of the input.
+  std::vector<Unreadable> take_unreadable();
+
+ private:
+  struct Member {
+    std::string name;
+    Origin origin;
+    std::uint64_t digest;
+  };
+  struct Example {
+    Variant variant;
+    /// Of the node that its hardware was read from.
+    std::size_t position;
+  };
+  void tell_namesakes_apart();
+
+  const RowRules& rules_;
+  std::mutex mutex_;
+  ProfileStore store_;
+  std::unordered_map<std::uint64_t, Example> examples_;
+  std::deque<Member> members_;
+  std::vector<Unreadable> unreadable_;
+};
+
+}  // namespace traitinfo

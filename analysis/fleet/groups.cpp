@@ -1,0 +1,143 @@
+#include "analysis/fleet/groups.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "analysis/fleet/host_ranges.hpp"
+
+namespace traitinfo {
+namespace {
+
+constexpr std::size_t dwarfing_factor = 4;
+/// A variant is tried against so many groups of its models, the largest. That keeps the cost linear when all differ.
+constexpr std::size_t groups_tried = 8;
+
+using GroupsByModels = std::map<std::vector<std::string>, std::vector<std::size_t>>;
+
+// Between equals, the one that is well and has lost nothing sets the standard.
+bool group_precedes(const NodeGroup& a, const NodeGroup& b) {
+  const auto merit = [](const NodeGroup& group) {
+    return std::tuple(group.hosts.size(), group.hardware.failed_apis.empty(), group.profiles.front().machine->breadth);
+  };
+  return merit(a) != merit(b) ? merit(a) > merit(b) : host_precedes(a.hosts.front(), b.hosts.front());
+}
+
+bool lists_part_of(const Hardware& part, const Hardware& whole) {
+  std::set<std::string_view> names;
+  for (const DeviceCount& like : whole.devices) names.insert(like.name);
+  return !part.devices.empty() &&
+         std::ranges::all_of(part.devices, [&](const DeviceCount& like) { return names.contains(like.name); });
+}
+
+// Nodes that were asked quite different things have no differences, and are not alike for that. A snapshot without the
+// host's part names its models in other words.
+bool are_alike(const NodeGroup& group, const NodeGroup& newcomer) {
+  const Profile& profile = newcomer.profiles.front();
+  const bool same_models = group.hardware.models == newcomer.hardware.models ||
+                           lists_part_of(group.hardware, newcomer.hardware) ||
+                           lists_part_of(newcomer.hardware, group.hardware);
+  return same_models && have_api_in_common(group.profiles.front(), profile) &&
+         std::ranges::none_of(group.profiles, [&](const Profile& held) { return differ(held, profile); });
+}
+
+// Variants differ in what is not compared, too: addresses, the order of devices, how much was asked.
+bool try_to_join(NodeGroup& group, NodeGroup& newcomer) {
+  const Profile& profile = newcomer.profiles.front();
+  if (!are_alike(group, newcomer)) return false;
+  const auto is_as_broad = [&](const Profile& held) { return held.machine->breadth == profile.machine->breadth; };
+  if (std::ranges::none_of(group.profiles, is_as_broad)) group.profiles.push_back(profile);
+  group.hosts.insert(group.hosts.end(), newcomer.hosts.begin(), newcomer.hosts.end());
+  return true;
+}
+
+void add_tried(std::vector<std::size_t>& positions, std::size_t position) {
+  if (positions.size() < groups_tried) positions.push_back(position);
+}
+
+std::vector<NodeGroup> merged_groups(std::vector<Variant> variants, const std::optional<Variant>& baseline) {
+  std::vector<NodeGroup> singles;
+  singles.reserve(variants.size());
+  for (Variant& variant : variants) {
+    singles.push_back({std::move(variant.hosts), std::move(variant.hardware), {std::move(variant.profile)}});
+  }
+  variants = {};
+  std::ranges::sort(singles, group_precedes);
+
+  std::vector<NodeGroup> groups;
+  if (baseline) groups.push_back({{}, baseline->hardware, {baseline->profile}});
+  GroupsByModels by_models;
+  std::vector<std::size_t> largest;
+  for (NodeGroup& single : singles) {
+    if (baseline && are_alike(groups.front(), single)) {
+      groups.front().hosts.insert(groups.front().hosts.end(), single.hosts.begin(), single.hosts.end());
+      continue;
+    }
+    std::vector<std::size_t>& alike = by_models[single.hardware.models];
+    const auto joins = [&](std::size_t position) { return try_to_join(groups[position], single); };
+    const auto joins_other = [&](std::size_t position) {
+      return groups[position].hardware.models != single.hardware.models && joins(position);
+    };
+    if (std::ranges::any_of(alike, joins) || std::ranges::any_of(largest, joins_other)) continue;
+    add_tried(alike, groups.size());
+    add_tried(largest, groups.size());
+    groups.push_back(std::move(single));
+  }
+  for (NodeGroup& group : groups) std::ranges::sort(group.hosts, host_precedes);
+  std::sort(groups.begin() + (baseline ? 1 : 0), groups.end(), group_precedes);
+  return groups;
+}
+
+void mark_outliers(std::vector<NodeGroup>& groups, const Grouping& grouping) {
+  // Nodes whose drivers list nothing could be of any model.
+  std::map<std::vector<std::string>, std::size_t> most_nodes = {{{}, groups.front().hosts.size()}};
+  for (NodeGroup& group : groups) {
+    const std::size_t size = group.hosts.size();
+    const std::size_t most = most_nodes.try_emplace(group.hardware.models, size).first->second;
+    const bool is_large =
+        grouping.large_from ? size >= *grouping.large_from : size > 1 && size * dwarfing_factor > most;
+    group.is_outlier = &group != groups.data() && (grouping.baseline || !is_large);
+  }
+  std::stable_partition(groups.begin(), groups.end(), [](const NodeGroup& group) { return !group.is_outlier; });
+}
+
+void compare_with_nearest(std::vector<NodeGroup>& groups, NodeGroup& group, const std::vector<std::size_t>& candidates,
+                          std::size_t kept) {
+  for (const std::size_t position : candidates) {
+    // Of a group's profiles, the one that was asked most like this one shows most.
+    std::vector<Difference> most;
+    for (const Profile& theirs : groups[position].profiles) {
+      for (const Profile& own : group.profiles) {
+        if (auto found = differences(theirs, own); found.size() > most.size()) most = std::move(found);
+      }
+    }
+    if (group.nearest && (most.empty() || (group.difference_count != 0 && most.size() >= group.difference_count)))
+      continue;
+    group.nearest = position;
+    group.difference_count = most.size();
+    most.resize(std::min(most.size(), kept));
+    most.shrink_to_fit();
+    group.differences = std::move(most);
+  }
+}
+
+}  // namespace
+
+std::vector<NodeGroup> group_nodes(std::vector<Variant> variants, const Grouping& grouping) {
+  std::vector<NodeGroup> groups = merged_groups(std::move(variants), grouping.baseline);
+  if (groups.empty()) return groups;
+  mark_outliers(groups, grouping);
+  GroupsByModels large_by_models;
+  std::vector<std::size_t> large;
+  for (std::size_t position = 0; position < groups.size(); ++position) {
+    NodeGroup& group = groups[position];
+    std::vector<std::size_t>& alike = large_by_models[group.hardware.models];
+    compare_with_nearest(groups, group, alike.empty() && group.is_outlier ? large : alike, grouping.differences_kept);
+    if (group.is_outlier) continue;
+    add_tried(alike, position);
+    add_tried(large, position);
+  }
+  return groups;
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace traitinfo {
+
+/// The order of names in which n9 comes before n10.
+bool host_precedes(std::string_view a, std::string_view b);
+
+/// The names as the patterns that Slurm, ClusterShell and pdsh take: "n[001-076,078-200]", "login1". Each pattern folds
+/// one number of its names.
+std::vector<std::string> host_ranges(std::vector<std::string> hosts);
+
+/// "0-3,5".
+std::string number_ranges(std::vector<std::uint64_t> numbers);
+
+}  // namespace traitinfo

@@ -1,0 +1,127 @@
+#include "analysis/fleet/splitter.hpp"
+
+#include <algorithm>
+
+#include "traits/snapshot_file.hpp"
+#include "traits/snapshot_text.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+constexpr std::size_t longest_prefix = 260;
+constexpr std::size_t longest_remark = 200;
+
+// Takes "host: " off a line. srun pads its task numbers with blanks.
+std::string_view take_prefix(std::string_view& line) {
+  const std::string_view head = line.substr(0, longest_prefix);
+  const std::size_t start = head.find_first_not_of(' ');
+  if (start == std::string_view::npos) return "";
+  const std::string_view word = head.substr(start, head.find_first_of(" \t\"{", start) - start);
+  if (word.size() < 2 || !word.ends_with(':')) return "";
+  line.remove_prefix(start + word.size());
+  if (line.starts_with(' ')) line.remove_prefix(1);
+  return word.substr(0, word.size() - 1);
+}
+
+bool is_collector(std::string_view prefix) {
+  return prefix == "clush" || prefix.starts_with("pdsh@") || prefix == "srun" || prefix == "slurmstepd" ||
+         prefix == "traitinfo";
+}
+
+}  // namespace
+
+void Splitter::add_line(std::string_view line) {
+  if (++line_ == 1 && is_utf16_or_binary(line)) return give_up(std::string(utf16_refusal));
+  // Files that were joined may each have had one.
+  if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  std::string_view host = take_prefix(line);
+  if (is_collector(host)) {
+    has_text_ = true;
+    // "clush: n7: exited with exit code 255"
+    if (host = take_prefix(line); !host.empty() && host != "error") add_remark(host, line);
+    return;
+  }
+
+  auto open = unfinished_.find(host);
+  const bool begins = line.starts_with("{\"") || (line == "{" && open != unfinished_.end() && open->second.is_indented);
+  if (open != unfinished_.end()) {
+    if (!begins) return add_to(open, line);
+    unfinished_bytes_ -= open->second.snapshot.text.size();
+    ready_.push_back(std::move(unfinished_.extract(open).mapped().snapshot));
+  }
+  const std::string_view content = trimmed(line);
+  if (begun_ == 0 && (content == "[" || content.starts_with("[{"))) {
+    return give_up("it is a JSON array, not a snapshot; `jq -c '.[]'` makes JSON Lines of an array of them");
+  }
+  if (!content.starts_with('{')) return add_remark(host, content);
+
+  ++begun_;
+  senders_.emplace(host);
+  SnapshotText snapshot{here(host), std::string(content)};
+  if (content.ends_with('}')) return ready_.push_back(std::move(snapshot));
+  unfinished_bytes_ += content.size();
+  unfinished_.emplace(host, Unfinished{std::move(snapshot)});
+}
+
+void Splitter::add_to(std::map<std::string, Unfinished, std::less<>>::iterator open, std::string_view line) {
+  auto& [snapshot, is_indented] = open->second;
+  is_indented = is_indented || line.starts_with(' ') || line.starts_with('\t');
+  unfinished_bytes_ += line.size() + 1;
+  if (unfinished_bytes_ > max_snapshot_bytes) return give_up(size_refusal(max_snapshot_bytes));
+  snapshot.text.append(1, '\n').append(line);
+  if (!is_indented || !line.starts_with('}')) return;
+  unfinished_bytes_ -= snapshot.text.size();
+  ready_.push_back(std::move(unfinished_.extract(open).mapped().snapshot));
+}
+
+// Banners and warnings do no harm. The rest of a line that was cut, or a host that has nothing else to say, does.
+void Splitter::add_remark(std::string_view host, std::string_view line) {
+  if (line.empty() || line.starts_with("```")) return;
+  has_text_ = true;
+  if (!host.empty()) {
+    remarks_.try_emplace(std::string(host), SnapshotText{here(host), "", valid_utf8(line.substr(0, longest_remark))});
+  } else if ((begun_ > 1 && senders_.contains("")) || (contains(line, "\":") && line.ends_with('}'))) {
+    ++begun_;
+    ready_.push_back({here(""), "", "it is not a snapshot, or has lost its beginning"});
+  }
+}
+
+void Splitter::give_up(std::string cause) {
+  ready_.push_back({begun_ > unfinished_.size() ? here("") : Origin{.file = file_}, "", std::move(cause)});
+  ++begun_;
+  unfinished_.clear();
+  has_given_up_ = true;
+}
+
+void Splitter::finish(const std::string& cause) {
+  is_finished_ = true;
+  if (!cause.empty() && !has_given_up_) give_up(cause);
+  std::vector<SnapshotText> rest;
+  for (auto& [host, open] : unfinished_) rest.push_back(std::move(open.snapshot));
+  // Without any prefixed snapshot, "Note: " is no host.
+  const bool has_hosts = senders_.size() > senders_.count("");
+  for (auto& [host, remark] : remarks_) {
+    if (!has_hosts || senders_.contains(host)) continue;
+    rest.push_back({remark.origin, "", "it sent no snapshot, but: " + remark.refusal});
+  }
+  std::ranges::sort(rest, {}, [](const SnapshotText& snapshot) { return snapshot.origin.line; });
+  std::ranges::move(rest, std::back_inserter(ready_));
+  if (begun_ == 0) {
+    std::string refusal = has_text_ ? "it holds no snapshot from `traitinfo --json`" : "it is empty";
+    const auto remark = remarks_.begin();
+    if (remark != remarks_.end()) refusal += formatted(", but: {}: {}", remark->first, remark->second.refusal);
+    ready_.push_back({{.file = file_}, "", refusal});
+  }
+  if (begun_ <= 1 && ready_.size() == 1 && !has_hosts) ready_.front().origin.line = 0;
+}
+
+std::optional<SnapshotText> Splitter::take() {
+  if (ready_.empty() || (begun_ < 2 && !is_finished_)) return std::nullopt;
+  SnapshotText first = std::move(ready_.front());
+  ready_.pop_front();
+  return first;
+}
+
+}  // namespace traitinfo

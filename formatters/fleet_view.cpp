@@ -1,0 +1,142 @@
+#include "formatters/fleet_view.hpp"
+
+#include "analysis/fleet/host_ranges.hpp"
+#include "formatters/diff_view.hpp"
+#include "formatters/value_text.hpp"
+#include "traits/json.hpp"
+#include "traits/registry.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+struct FleetTotals {
+  std::size_t nodes = 0;
+  std::size_t outliers = 0;
+  std::size_t large_groups = 0;
+};
+
+FleetTotals totals_of(const FleetReport& report) {
+  FleetTotals totals;
+  for (const NodeGroup& group : report.groups) {
+    totals.nodes += group.hosts.size();
+    totals.outliers += group.is_outlier ? group.hosts.size() : 0;
+    totals.large_groups += group.is_outlier ? 0 : 1;
+  }
+  return totals;
+}
+
+std::string ranges_of(const NodeGroup& group) { return joined(host_ranges(group.hosts), ","); }
+
+std::string hardware_lines(const Hardware& hardware, const Page& page) {
+  std::string text = hardware.devices.empty() ? "  No devices\n" : "";
+  for (const DeviceCount& like : hardware.devices) {
+    // All sockets are one device, so a CPU has no count.
+    std::string line = like.type == "cpu" ? like.name : formatted("{} x {}", like.count, like.name);
+    if (like.memory) line += ", " + size_text(*like.memory);
+    if (!like.driver.empty()) line += ", driver " + like.driver;
+    text += formatted("  {}\n", printable(line));
+  }
+  for (const std::string& name : hardware.failed_apis) {
+    const Api* api = find_api(name);
+    const std::string title = printable(api != nullptr ? api->title : name);
+    text += formatted("  {}\n", page.styled(formatted("A driver failed in {}", title), Emphasis::error));
+  }
+  return text;
+}
+
+// The hosts stay on one line, so that they can be copied into a command.
+std::string group_text(const FleetReport& report, std::size_t position, const Page& page) {
+  const NodeGroup& group = report.groups[position];
+  const std::string name = group.is_outlier  ? "Outlier"
+                           : report.baseline ? formatted("Like {}", printable(*report.baseline))
+                                             : formatted("Group {}", position + 1);
+  std::string text = page.styled(formatted("{}, {}", name, counted(group.hosts.size(), "node")),
+                                 group.is_outlier ? Emphasis::warning : Emphasis::title);
+  text += group.hosts.empty() ? "\n" : formatted(": {}\n", printable(ranges_of(group)));
+  const Hardware* nearest = group.nearest ? &report.groups[*group.nearest].hardware : nullptr;
+  if (nearest == nullptr || !group.is_outlier || nearest->devices != group.hardware.devices) {
+    text += hardware_lines(group.hardware, page);
+  }
+  if (group.nearest) {
+    const std::string other = report.baseline ? "the baseline" : formatted("group {}", *group.nearest + 1);
+    const std::string heading = group.difference_count == 0
+                                    ? formatted("It was asked too little of what {} was to compare them", other)
+                                    : formatted("{} from {}", counted(group.difference_count, "difference"), other);
+    text += formatted("  {}\n", page.styled(heading + (group.differences.empty() ? "" : ":"), Emphasis::heading));
+    text += difference_lines(group.differences, 4);
+    const std::size_t hidden = group.difference_count - group.differences.size();
+    if (hidden != 0 && !group.differences.empty()) {
+      text += formatted("    and {} more; --show {} lists all\n", hidden, group.difference_count);
+    }
+  }
+  return text + "\n";
+}
+
+std::string fleet_summary(const FleetReport& report) {
+  const FleetTotals totals = totals_of(report);
+  const std::string usual = report.baseline ? "like the baseline" : "in " + counted(totals.large_groups, "group");
+  const std::size_t unreadable = report.unreadable.size();
+  return formatted("{}: {} {}, {}{}.\n", counted(totals.nodes, "node"), totals.nodes - totals.outliers, usual,
+                   totals.outliers == 0 ? "no outliers" : counted(totals.outliers, "outlier"),
+                   unreadable == 0 ? "" : formatted("; {} could not be read", counted(unreadable, "input")));
+}
+
+Value group_value(const NodeGroup& group, std::size_t position) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Value() : Value(text); };
+  Value::List devices;
+  for (const DeviceCount& like : group.hardware.devices) {
+    devices.emplace_back(Value::Record{{"count", like.count},
+                                       {"name", like.name},
+                                       {"type", or_null(like.type)},
+                                       {"memory", like.memory},
+                                       {"driver", or_null(like.driver)}});
+  }
+  return Value::Record{{"group", position + 1},
+                       {"outlier", group.is_outlier},
+                       {"count", group.hosts.size()},
+                       {"ranges", ranges_of(group)},
+                       {"hosts", Value::list_of(group.hosts)},
+                       {"hardware", std::move(devices)},
+                       {"failed_apis", Value::list_of(group.hardware.failed_apis)},
+                       {"nearest", group.nearest ? Value(*group.nearest + 1) : Value()},
+                       {"difference_count", group.difference_count},
+                       {"differences", difference_values(group.differences)}};
+}
+
+Value unreadable_value(const Unreadable& unreadable) {
+  const Origin& origin = unreadable.origin;
+  return Value::Record{{"file", origin.file},
+                       {"line", origin.line != 0 ? Value(origin.line) : Value()},
+                       {"host", origin.prefix.empty() ? Value() : Value(origin.prefix)},
+                       {"cause", unreadable.cause}};
+}
+
+}  // namespace
+
+void write_fleet_text(const FleetReport& report, const Page& page, const TextWriter& write) {
+  for (std::size_t position = 0; position < report.groups.size(); ++position) write(group_text(report, position, page));
+  write(fleet_summary(report));
+}
+
+void write_fleet_json(const FleetReport& report, bool indented, const TextWriter& write) {
+  const FleetTotals totals = totals_of(report);
+  Value::List unreadable;
+  for (const Unreadable& input : report.unreadable) unreadable.push_back(unreadable_value(input));
+  const std::string frame = to_json(Value::Record{{"nodes", totals.nodes},
+                                                  {"outliers", totals.outliers},
+                                                  {"baseline", report.baseline},
+                                                  {"unreadable", std::move(unreadable)},
+                                                  {"groups", Value::List()}},
+                                    indented);
+  // The groups go into the last pair of brackets.
+  const std::size_t gap = frame.rfind(']');
+  write(frame.substr(0, gap));
+  for (std::size_t position = 0; position < report.groups.size(); ++position) {
+    const std::string group = to_json(group_value(report.groups[position], position), indented);
+    write((position == 0 ? "" : ",") + (indented ? replaced("\n" + group, "\n", "\n    ") : group));
+  }
+  write((indented ? "\n  " : "") + frame.substr(gap) + "\n");
+}
+
+}  // namespace traitinfo

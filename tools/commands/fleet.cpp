@@ -1,0 +1,89 @@
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "formatters/fleet_view.hpp"
+#include "tools/commands/all.hpp"
+#include "tools/comparing.hpp"
+#include "tools/fleet_input.hpp"
+#include "tools/machine.hpp"
+#include "tools/options.hpp"
+#include "tools/output.hpp"
+#include "traits/snapshot_file.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+std::optional<std::size_t> count_option(const Arguments& arguments, std::string_view name) {
+  const auto text = arguments.value(name);
+  if (!text) return std::nullopt;
+  const auto count = parse_natural(*text);
+  if (!count) throw UserError(formatted("--{} takes a whole number, not '{}'", name, *text));
+  return count;
+}
+
+std::vector<std::string> fleet_operands(const Arguments& arguments) {
+  if (arguments.operands.empty() && ::isatty(STDIN_FILENO) != 0) {
+    throw UserError("fleet needs snapshots: name files or folders, or pipe them in; see `traitinfo fleet --help`");
+  }
+  std::vector<std::string> operands = arguments.operands.empty() ? std::vector<std::string>{"-"} : arguments.operands;
+  if (std::ranges::count(operands, "-") + (arguments.value("baseline") == "-" ? 1 : 0) > 1) {
+    throw UserError("standard input can be read only once");
+  }
+  return operands;
+}
+
+int run_fleet(const Arguments& arguments) {
+  const Page page = page_for(arguments);
+  const std::vector<std::string> operands = fleet_operands(arguments);
+  const std::vector<const Api*> apis = chosen_apis(arguments);
+  const RowRules rules = row_rules(arguments);
+  Census census(rules);
+  Grouping grouping{.large_from = count_option(arguments, "min-group")};
+  grouping.differences_kept = count_option(arguments, "show").value_or(grouping.differences_kept);
+  FleetReport report;
+  if (const auto file = arguments.value("baseline")) {
+    if (grouping.large_from) throw UserError("--min-group has no meaning with --baseline; choose one");
+    Snapshot baseline = load_snapshot(*file);
+    keep_apis(baseline, apis);
+    report.baseline = input_name(*file);
+    if (baseline.apis.empty()) throw UserError(formatted("{} holds none of the APIs to compare", *report.baseline));
+    grouping.baseline = census.variant_of(baseline);
+  }
+
+  read_fleet(operands, apis, census);
+  report.groups = group_nodes(census.take_variants(), grouping);
+  report.unreadable = census.take_unreadable();
+  if (arguments.has("json")) {
+    write_fleet_json(report, ::isatty(STDOUT_FILENO) != 0, print);
+  } else if (!report.groups.empty()) {
+    write_fleet_text(report, page, print);
+  }
+  for (const auto& [origin, cause] : report.unreadable) complain(formatted("cannot read {}: {}", origin.text(), cause));
+  if (!report.unreadable.empty()) return exit_wrong_usage;
+  return std::ranges::any_of(report.groups, &NodeGroup::is_outlier) ? exit_answer_is_no : exit_done;
+}
+
+}  // namespace
+
+Command fleet_command() {
+  return {"fleet",
+          "FILE-OR-DIR...",
+          "Group like nodes by their snapshots, and say how the others differ. The status is 1 if there are outliers.",
+          R"(traitinfo fleet nodes/                              # a folder of snapshots
+             clush -a traitinfo --json | traitinfo fleet -       # straight from the nodes
+             traitinfo fleet nodes/ --baseline good.json         # every node against a known-good one
+             traitinfo fleet nodes/ --api nvml --ignore inforom  # only what matters to you)",
+          {{"baseline", 0, "FILE", "compare every node with this snapshot"},
+           {"min-group", 0, "N", "call every group of fewer than N nodes an outlier, and no other"},
+           {"show", 0, "N", "list up to N differences of each outlier (default 10)"},
+           option::json,
+           option::compared_api,
+           option::compared_prop,
+           option::ignore,
+           option::color},
+          run_fleet};
+}
+
+}  // namespace traitinfo

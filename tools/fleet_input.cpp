@@ -1,0 +1,190 @@
+#include "tools/fleet_input.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <cstring>
+#include <filesystem>
+#include <future>
+#include <thread>
+
+#include "analysis/fleet/host_ranges.hpp"
+#include "analysis/fleet/splitter.hpp"
+#include "tools/comparing.hpp"
+#include "tools/output.hpp"
+#include "traits/snapshot_file.hpp"
+#include "traits/snapshot_text.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Beyond this, reading the input is the limit.
+constexpr unsigned most_parsing_threads = 8;
+
+struct FleetFile {
+  std::string path;
+  /// Why a folder gave no files.
+  std::string refusal = {};
+};
+
+bool has_json_name(const FleetFile& file) {
+  const std::string ending = lower_case(fs::path(file.path).extension().string());
+  return ending == ".json" || ending == ".jsonl" || ending == ".ndjson" || !file.refusal.empty();
+}
+
+void list_folder(const fs::path& folder, std::vector<FleetFile>& files) {
+  std::error_code error;
+  for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator(); next.increment(error)) {
+    std::error_code unknown;
+    if (next->path().filename().string().starts_with('.') || next->is_other(unknown)) continue;
+    if (!next->is_directory(unknown)) {
+      files.push_back({next->path()});
+    } else if (!next->is_symlink(unknown)) {
+      list_folder(next->path(), files);
+    }
+  }
+  if (error) files.push_back({folder, error.message()});
+}
+
+// clush --outdir names its files after the hosts alone.
+std::vector<FleetFile> files_in(const std::string& folder) {
+  std::vector<FleetFile> files;
+  list_folder(folder, files);
+  if (files.empty()) return {{folder, "the folder holds no files"}};
+  if (std::ranges::any_of(files, [](const FleetFile& file) { return file.refusal.empty() && has_json_name(file); })) {
+    const std::size_t others = std::erase_if(files, [](const FleetFile& file) { return !has_json_name(file); });
+    if (others != 0) complain(formatted("{}: left out {} not named *.json", folder, counted(others, "file")));
+  }
+  std::ranges::sort(files, host_precedes, &FleetFile::path);
+  return files;
+}
+
+/// One open input, which gives its snapshots as their lines arrive.
+class SnapshotStream {
+ public:
+  explicit SnapshotStream(const FleetFile& file) : splitter_(input_name(file.path)) {
+    if (!file.refusal.empty()) {
+      end(file.refusal);
+      return;
+    }
+    descriptor_ = file.path == "-" ? ::dup(STDIN_FILENO) : ::open(file.path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor_ < 0) end(std::strerror(errno));
+  }
+  ~SnapshotStream() {
+    if (descriptor_ >= 0) ::close(descriptor_);
+  }
+  SnapshotStream(const SnapshotStream&) = delete;
+  SnapshotStream& operator=(const SnapshotStream&) = delete;
+
+  std::optional<SnapshotText> next(std::span<char> block) {
+    std::optional<SnapshotText> snapshot;
+    while (!(snapshot = splitter_.take()) && !has_ended_) read_block(block);
+    return snapshot;
+  }
+
+ private:
+  void read_block(std::span<char> block) {
+    const ssize_t count = ::read(descriptor_, block.data(), block.size());
+    if (count < 0) return errno == EINTR ? void() : end(std::strerror(errno));
+    if (count == 0 && !begun_line_.empty()) splitter_.add_line(begun_line_);
+    std::string_view rest(block.data(), static_cast<std::size_t>(count));
+    for (std::size_t stop = 0; !splitter_.has_given_up() && (stop = rest.find('\n')) != std::string_view::npos;) {
+      splitter_.add_line(begun_line_.empty() ? rest.substr(0, stop) : begun_line_.append(rest.substr(0, stop)));
+      begun_line_.clear();
+      rest.remove_prefix(stop + 1);
+    }
+    if (count == 0 || splitter_.has_given_up()) return end("");
+    if (begun_line_.size() + rest.size() > max_snapshot_bytes) return end(size_refusal(max_snapshot_bytes));
+    begun_line_.append(rest);
+  }
+  void end(const std::string& cause) {
+    splitter_.finish(cause);
+    has_ended_ = true;
+  }
+
+  Splitter splitter_;
+  int descriptor_ = -1;
+  std::string begun_line_;
+  bool has_ended_ = false;
+};
+
+/// Hands the snapshots of all inputs, in order, to whichever thread asks.
+class SnapshotQueue {
+ public:
+  explicit SnapshotQueue(const std::vector<std::string>& operands) {
+    for (const std::string& operand : operands) {
+      std::error_code unknown;
+      const bool is_folder = operand != "-" && fs::is_directory(operand, unknown);
+      std::ranges::move(is_folder ? files_in(operand) : std::vector<FleetFile>{{operand}}, std::back_inserter(files_));
+    }
+  }
+
+  std::optional<SnapshotText> next() {
+    const std::lock_guard lock(mutex_);
+    while (stream_ || opened_ < files_.size()) {
+      if (!stream_) stream_.emplace(files_[opened_++]);
+      if (auto snapshot = stream_->next(block_)) {
+        snapshot->origin.position = given_++;
+        report_progress();
+        return snapshot;
+      }
+      stream_.reset();
+    }
+    return std::nullopt;
+  }
+
+ private:
+  void report_progress() {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_report_) return;
+    next_report_ = now + std::chrono::milliseconds(100);
+    show_progress(files_.size() > 1 ? formatted("Reading file {} of {}", opened_, files_.size())
+                                    : formatted("Reading snapshot {}", given_));
+  }
+
+  std::mutex mutex_;
+  std::vector<FleetFile> files_;
+  std::size_t opened_ = 0;
+  std::size_t given_ = 0;
+  std::optional<SnapshotStream> stream_;
+  std::vector<char> block_ = std::vector<char>(std::size_t{1} << 20);
+  std::chrono::steady_clock::time_point next_report_;
+};
+
+void add_to_census(const SnapshotText& input, const std::vector<const Api*>& apis, Census& census) {
+  try {
+    if (!input.refusal.empty()) throw UserError(input.refusal);
+    Snapshot snapshot = parse_snapshot(input.text);
+    keep_apis(snapshot, apis);
+    // It would differ from nothing, and pass for a good node.
+    if (snapshot.apis.empty()) throw UserError("it holds none of the APIs to compare");
+    census.add(snapshot, input.origin);
+  } catch (const UserError& error) {
+    census.add({input.origin, error.what()});
+  }
+}
+
+}  // namespace
+
+void read_fleet(const std::vector<std::string>& operands, const std::vector<const Api*>& apis, Census& census) {
+  SnapshotQueue queue(operands);
+  const auto work = [&] {
+    while (const auto input = queue.next()) add_to_census(*input, apis, census);
+  };
+  // Where no thread can be started, std::async leaves the work to get().
+  std::vector<std::future<void>> helpers;
+  for (unsigned n = 1; n < std::min(std::thread::hardware_concurrency(), most_parsing_threads); ++n) {
+    helpers.push_back(std::async(work));
+  }
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  show_progress("");
+}
+
+}  // namespace traitinfo

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/fleet/census.hpp"
+
+namespace traitinfo {
+
+/// Adds to the census every snapshot in the files, folders and stdin ("-"), and every input that cannot be read. It
+/// parses on several threads and shows its progress on a terminal.
+void read_fleet(const std::vector<std::string>& operands, const std::vector<const Api*>& apis, Census& census);
+
+}  // namespace traitinfo

@@ -38,6 +38,11 @@ std::string command_synopsis(const Command& command) {
   return joined(split(formatted("traitinfo {} [OPTION]... {}", command.name, command.operands)), " ");
 }
 
+std::string_view brief_summary(const Command& command) {
+  const std::size_t end = command.summary.find(". ");
+  return end == std::string_view::npos ? command.summary : command.summary.substr(0, end + 1);
+}
+
 Terms examples_of(const Command& command) {
   Terms examples;
   for (const std::string_view line : split(command.examples, "\n")) {
@@ -55,7 +60,7 @@ std::string help_text(const Command& command) {
   if (command.name.empty()) {
     Terms commands;
     for (const Command& other : all_commands()) {
-      if (!other.name.empty()) commands.emplace_back(other.name, other.summary);
+      if (!other.name.empty()) commands.emplace_back(other.name, brief_summary(other));
     }
     text += terms_text("Commands (each has its own --help)", commands);
   }

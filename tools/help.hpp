@@ -25,6 +25,8 @@ std::string version_text();
 std::string option_synopsis(const Option& option);
 /// "traitinfo get [OPTION]... FIELD...".
 std::string command_synopsis(const Command& command);
+/// The first sentence.
+std::string_view brief_summary(const Command& command);
 
 using Terms = std::vector<std::pair<std::string, std::string_view>>;
 /// Each command line, and what it does.

@@ -1,6 +1,7 @@
 #include "analysis/fields.hpp"
 #include "tests/manual/generators.hpp"
 #include "tools/command_line.hpp"
+#include "tools/help.hpp"
 #include "traits/registry.hpp"
 #include "traits/text.hpp"
 
@@ -140,7 +141,7 @@ std::string fish_completion() {
   for (const Command& command : all_commands()) {
     text += "\n";
     if (!command.name.empty()) {
-      text += formatted("{} -a {} -d {}\n", line_for(""), command.name, single_quoted(command.summary));
+      text += formatted("{} -a {} -d {}\n", line_for(""), command.name, single_quoted(brief_summary(command)));
     }
     if (!command.operands.empty()) text += line_for(command.name) + fish_action(command.operands) + "\n";
     for (const Option& option : options_with_help(command)) {

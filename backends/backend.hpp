@@ -8,7 +8,7 @@
 namespace traitinfo {
 
 /// One driver of an API, to be read by a worker of its own.
-struct Part {
+struct WorkerPart {
   /// "NAME=value" entries that make the worker see this driver alone.
   std::vector<std::string> environment;
   /// What a terminal calls it while it is slow.
@@ -22,8 +22,8 @@ struct Backend {
   void (*collect)(Scope& root);
   /// For an API whose drivers share a process, both called in the parent. `split` is given the finished node, and
   /// names the drivers to read apart when start-up died; `join` adds one part's node to the API's.
-  std::vector<Part> (*split)(const Node& api_node) = nullptr;
-  void (*join)(Node& api_node, const Part& part, Node part_node) = nullptr;
+  std::vector<WorkerPart> (*split)(const Node& api_node) = nullptr;
+  void (*join)(Node& api_node, const WorkerPart& part, Node part_node) = nullptr;
 };
 
 const Backend& backend_of(const Api& api);

@@ -113,7 +113,7 @@ void collect(Scope& root) {
 }
 
 /// A driver that is older than zesInit has the legacy mode alone, which only a fresh process can switch on.
-std::vector<Part> again_in_legacy_mode(const Node& api_node) {
+std::vector<WorkerPart> again_in_legacy_mode(const Node& api_node) {
   for (const Node* loader : api_node.children_of("loader")) {
     const Answer* mode = loader->find(symbols::sysman_mode);
     if (mode != nullptr && says_unsupported(mode->error) && !environment_variable(legacy_sysman_variable)) {
@@ -123,7 +123,7 @@ std::vector<Part> again_in_legacy_mode(const Node& api_node) {
   return {};
 }
 
-void replace_node(Node& api_node, const Part& /*part*/, Node read_again) { api_node = std::move(read_again); }
+void replace_node(Node& api_node, const WorkerPart& /*part*/, Node read_again) { api_node = std::move(read_again); }
 
 }  // namespace
 

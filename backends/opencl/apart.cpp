@@ -21,7 +21,7 @@ std::vector<std::size_t> numbers_in(std::string_view text) {
   return numbers;
 }
 
-Part part_for(const std::vector<const Node*>& registrations) {
+WorkerPart part_for(const std::vector<const Node*>& registrations) {
   std::vector<std::string> indices;
   std::vector<std::string> names;
   for (const Node* registration : registrations) {
@@ -40,13 +40,13 @@ Node* registration_in(Node& api_node, std::size_t index) {
   return nullptr;
 }
 
-std::vector<Part> pairs_of_healthy(const std::vector<const Node*>& registrations) {
+std::vector<WorkerPart> pairs_of_healthy(const std::vector<const Node*>& registrations) {
   std::vector<const Node*> healthy;
   for (const Node* registration : registrations) {
     if (registration->status == Status::ok || registration->status == Status::no_device)
       healthy.push_back(registration);
   }
-  std::vector<Part> parts;
+  std::vector<WorkerPart> parts;
   for (std::size_t a = 0; a < healthy.size(); ++a) {
     for (std::size_t b = a + 1; b < healthy.size() && parts.size() < max_pairs; ++b) {
       parts.push_back(part_for({healthy[a], healthy[b]}));
@@ -108,20 +108,21 @@ std::vector<std::size_t> registrations_of_this_part() {
   return numbers_in(environment_variable(part_variable).value_or(""));
 }
 
-std::vector<Part> split_by_driver(const Node& api_node) {
+std::vector<WorkerPart> split_by_driver(const Node& api_node) {
   if (!was_killed(api_node) || api_node.failure->call != "clGetPlatformIDs") return {};
   const std::vector<const Node*> registrations = api_node.children_of("registration");
   if (!api_node["icd.read_apart"].is_set()) {
-    std::vector<Part> parts;
+    std::vector<WorkerPart> parts;
     parts.reserve(registrations.size());
     for (const Node* registration : registrations) parts.push_back(part_for({registration}));
     return parts;
   }
   const bool is_explained = std::ranges::any_of(api_node.children, was_killed);
-  return is_explained || api_node["icd.pairs_tried"].is_set() ? std::vector<Part>() : pairs_of_healthy(registrations);
+  return is_explained || api_node["icd.pairs_tried"].is_set() ? std::vector<WorkerPart>()
+                                                              : pairs_of_healthy(registrations);
 }
 
-void join_driver(Node& api_node, const Part& part, Node part_node) {
+void join_driver(Node& api_node, const WorkerPart& part, Node part_node) {
   const std::vector<std::size_t> indices = numbers_in(part.environment.at(0));
   if (indices.size() == 1) {
     join_single(api_node, indices[0], std::move(part_node));

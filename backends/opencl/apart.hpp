@@ -12,7 +12,7 @@ namespace traitinfo::opencl {
 /// The registrations that this worker is limited to: one to read, or two to try together. None in the first worker.
 std::vector<std::size_t> registrations_of_this_part();
 
-std::vector<Part> split_by_driver(const Node& api_node);
-void join_driver(Node& api_node, const Part& part, Node part_node);
+std::vector<WorkerPart> split_by_driver(const Node& api_node);
+void join_driver(Node& api_node, const WorkerPart& part, Node part_node);
 
 }  // namespace traitinfo::opencl

@@ -44,7 +44,7 @@ class Reading {
         command_(worker_command(api, api.rank != Rank::host || !collection.host_from_sysroot)),
         node_{.kind = std::string(api.name)} {
     if (command_.empty()) set_absent(formatted("built without {}", api.title), "");
-    if (!command_.empty()) jobs_.emplace_back(api, command_, Part{}, collection.timeout);
+    if (!command_.empty()) jobs_.emplace_back(api, command_, WorkerPart{}, collection.timeout);
   }
 
   const Api& api() const { return api_; }
@@ -94,11 +94,11 @@ class Reading {
 
   bool split() {
     if (backend_.split == nullptr || splits_ == most_splits) return false;
-    std::vector<Part> parts = backend_.split(node_);
+    std::vector<WorkerPart> parts = backend_.split(node_);
     if (parts.empty()) return false;
     ++splits_;
     jobs_.clear();
-    for (Part& part : parts) {
+    for (WorkerPart& part : parts) {
       jobs_.emplace_back(api_, command_, std::move(part), collection_.timeout).ask(collection_.request);
     }
     return true;

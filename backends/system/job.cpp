@@ -30,7 +30,7 @@ void add_output(Node& node, const std::string& output) {
 
 }  // namespace
 
-Job::Job(const Api& api, std::vector<std::string> command, Part part, std::chrono::duration<double> timeout)
+Job::Job(const Api& api, std::vector<std::string> command, WorkerPart part, std::chrono::duration<double> timeout)
     : api_(api), command_(std::move(command)), part_(std::move(part)), timeout_(timeout), reader_(api) {}
 
 void Job::ask(const Request& request) {

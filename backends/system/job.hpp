@@ -19,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 /// The reading of one API, or of one of its drivers, by a worker that is restarted after each call that kills it.
 class Job {
  public:
-  Job(const Api& api, std::vector<std::string> command, Part part, std::chrono::duration<double> timeout);
+  Job(const Api& api, std::vector<std::string> command, WorkerPart part, std::chrono::duration<double> timeout);
 
   /// Starts on a request; what earlier ones found is kept.
   void ask(const Request& request);
@@ -36,7 +36,7 @@ class Job {
   Clock::time_point next_look() const;
   /// "CUDA (cuInit)".
   std::string activity() const;
-  const Part& part() const { return part_; }
+  const WorkerPart& part() const { return part_; }
 
   /// The linked node, with every crash and hang marked. It is moved out unless another request is to follow.
   Node result(bool keep);
@@ -57,7 +57,7 @@ class Job {
 
   const Api& api_;
   std::vector<std::string> command_;
-  Part part_;
+  WorkerPart part_;
   std::chrono::duration<double> timeout_;
   Request request_;
   StreamReader reader_;

@@ -36,6 +36,8 @@ std::map<std::string, Cards> claim(Examination& exam, const std::function<bool(c
 bool is_unseen(const Examination& exam, const Card& card) {
   const std::string_view api = deciding_api(card.vendor);
   const bool has_driver = card["pci.driver"].is_set() || !card.places.empty();
+  // Mesa's OpenCL may be all that any other vendor's GPU has.
+  if (card.vendor != "NVIDIA" && !exam.has_runtime(card.vendor) && !exam.was_asked("opencl")) return false;
   return has_driver && !card.is_usable() && exam.was_asked(api) && !has_failure(exam.api(api)) &&
          !may_be_listed(exam, card);
 }

@@ -50,6 +50,7 @@ Lines start_up_evidence(Examination& exam, const Node& api, const Lines& more = 
   if (api.kind != "cuda") return evidence;
   for (const Card* gpu : exam.gpus_of("NVIDIA")) {
     exam.explain(*gpu);
+    if ((*gpu)["link.responds"] == Value(false)) continue;
     evidence.push_back("present but not usable with CUDA: " + gpu->title);
   }
   return evidence;
@@ -86,8 +87,9 @@ void version_mismatch(Examination& exam) {
   const std::string_view module = module_release(exam);
 
   std::string fix = formatted(
-      "If the driver was upgraded since the last boot, reboot. Otherwise remove the stale libraries "
-      "in {}, or take that folder off the library path, and run `sudo ldconfig`.",
+      "If the driver was upgraded since the last boot, reboot. Otherwise two releases are installed: uninstall the "
+      "one that you do not want, reinstall the other, and run `sudo ldconfig`. If {} holds only a private copy, take "
+      "it off LD_LIBRARY_PATH.",
       folder_of(api.library));
   if (contains(api.library, "compat")) {
     fix = formatted(

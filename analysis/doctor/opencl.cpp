@@ -46,7 +46,7 @@ std::vector<Registration> claim_outcome(Examination& exam, std::string_view outc
 
 /// A registration that loads no driver. That is harmless when the driver's GPU is not there either.
 void raise_broken(Examination& exam, const Registration& one, std::string_view trouble, std::string fix) {
-  Lines evidence = one.evidence();
+  Lines evidence = one.evidence() + Lines{labelled("the loader that silently skips it", exam.api("opencl").library)};
   for (const Card* gpu : exam.gpus_of(one.vendor)) {
     if (one.vendor.empty() || gpu->is_in("opencl")) continue;
     if (!exam.is_installed(native_api(one.vendor)) || one.vendor == "Intel") exam.explain(*gpu);

@@ -84,8 +84,7 @@ void wsl_hsa(Examination& exam) {
 void level_zero_start_failed(Examination& exam) {
   const Node& level_zero = exam.api("level-zero");
   if (level_zero.status != Status::failed || exam.is_explained(level_zero) || !level_zero.failure) return;
-  const bool misses_library =
-      ended_with(level_zero, {ze_dependency_unavailable}) || contains(level_zero.failure->detail, "does not load");
+  const bool misses_library = ended_with(level_zero, {ze_dependency_unavailable});
   if (!misses_library && !ended_with(level_zero, {ze_unsupported_version})) return;
   Lines evidence = {failure_line(level_zero), labelled("loader", level_zero.library)};
   for (const Value& driver : level_zero["loader.installed_drivers"].list())

@@ -196,7 +196,7 @@ void devices_disguised(Examination& exam) {
       if (place.api_node().kind != "hsa") continue;
       const Value& known = place.node()["derived.kernel_target"];
       const std::string_view truth = (known.is_set() ? known : card["pci.gfx_target"]).text();
-      const Value& told = place.node()["derived.target"];
+      const Value told = place.field(Field::arch);
       if (truth.empty() || !told.is_set() || told.text() == truth) continue;
       differences.push_back(formatted("{}: HSA reports {}, the kernel {}", card.title, told.text(), truth));
     }

@@ -58,12 +58,6 @@ std::string unquoted_value(const Condition& condition, std::string_view text) {
   return std::string(text);
 }
 
-Format format_of(const NamedField& field) {
-  if (field.trait != nullptr) return field.trait->format;
-  if (field.is(Field::memory)) return as::mem;
-  return field.is(Field::clock) ? as::mhz : as::number;
-}
-
 Comparison comparison_of_symbol(const Condition& condition) {
   const Trait& trait = *condition.field.trait;
   const Style style = trait.format.style;
@@ -113,18 +107,6 @@ std::optional<bool> parse_truth(std::string_view text, const Type& type) {
   return std::nullopt;
 }
 
-/// 90 for "sm_90" and "SM90".
-std::optional<std::uint64_t> sm_number(std::string_view arch) {
-  const std::string name = replaced(lower_case(arch), "_", "");
-  return name.starts_with("sm") ? parse_natural(name.substr(2)) : std::nullopt;
-}
-
-std::vector<std::string> lower_case_tokens(std::string_view text) {
-  std::vector<std::string> tokens;
-  for (const std::string_view token : split(text, " \t\r\n,;|")) tokens.push_back(lower_case(token));
-  return tokens;
-}
-
 /// A mistyped API or type would otherwise look like a machine that lacks it.
 void require_known_words(Condition& condition, const std::vector<std::string_view>& known) {
   condition.wanted = replaced(condition.wanted, "_", "-");
@@ -132,6 +114,39 @@ void require_known_words(Condition& condition, const std::vector<std::string_vie
     if (std::ranges::find(known, word) != known.end()) continue;
     refuse_condition(condition, formatted("'{}' is none of {}", printable(word), joined(known, ", ")));
   }
+}
+
+/// The symbol of an enumerator or a bit that is given by its symbol, its number or the label that the report shows.
+std::optional<std::string> symbol_for(std::string_view typed, const Type& type) {
+  const std::vector<std::string> words = lower_case_tokens(typed);
+  const auto number = parse_natural(typed);
+  for (const Name& name : type.names) {
+    const bool is_named = lower_case_tokens(name.symbol) == words || lower_case_tokens(name.label) == words;
+    if (is_named || number == name.value) return std::string(name.symbol);
+  }
+  return number ? std::optional(formatted("0x{:x}", *number)) : std::nullopt;
+}
+
+/// A mistyped enumerator would otherwise be unequal on every machine.
+void spell_as_symbols(Condition& condition, const Type& type) {
+  if (trimmed(condition.wanted).empty()) return;
+  if (auto whole = symbol_for(condition.wanted, type)) {
+    condition.wanted = std::move(*whole);
+    return;
+  }
+  std::vector<std::string> symbols;
+  for (const std::string_view word : split(condition.wanted, " \t,;|")) {
+    if (auto symbol = symbol_for(word, type)) {
+      symbols.push_back(std::move(*symbol));
+      continue;
+    }
+    std::vector<std::string_view> known(type.names.size());
+    std::ranges::transform(type.names, known.begin(), &Name::symbol);
+    const std::string_view meant = closest(word, known);
+    refuse_condition(condition, meant.empty() ? formatted("'{}' is none of {}", printable(word), joined(known, ", "))
+                                              : formatted("'{}' is unknown: did you mean {}?", printable(word), meant));
+  }
+  condition.wanted = joined(symbols, " ");
 }
 
 /// Reads the wanted value for its comparison, and refuses what could never be tested.
@@ -177,6 +192,10 @@ void prepare_comparison(Condition& condition) {
   }
   require(!is_ordering(condition.op), "==, != or has: its values have no order");
 
+  if (const Trait* trait = condition.field.trait;
+      trait != nullptr && trait->type.kind != Kind::boolean && !trait->type.names.empty()) {
+    spell_as_symbols(condition, trait->type);
+  }
   if (condition.field.is(Field::type)) require_known_words(condition, {"gpu", "accelerator", "cpu"});
   if (condition.field.origin == NamedField::Origin::apis) {
     std::vector<std::string_view> names;
@@ -184,90 +203,6 @@ void prepare_comparison(Condition& condition) {
     for (const Api* api : condition.field.sources) names.push_back(api->name);
     require_known_words(condition, names);
   }
-}
-
-/// The words of a text, the items of a list, or the names of named versions.
-void add_tokens(const Value& value, std::vector<std::string>& tokens) {
-  for (const Value& item : value.list()) add_tokens(item, tokens);
-  if (value.is_record()) add_tokens(value["name"], tokens);
-  if (const auto natural = value.natural()) {
-    tokens.push_back(std::to_string(*natural));
-  } else if (const auto integer = value.integer()) {
-    tokens.push_back(std::to_string(*integer));
-  }
-  const std::vector<std::string> words = lower_case_tokens(value.text());
-  tokens.insert(tokens.end(), words.begin(), words.end());
-}
-
-std::vector<std::string> tokens_of(const Value& value) {
-  std::vector<std::string> tokens;
-  add_tokens(value, tokens);
-  return tokens;
-}
-
-bool has_same_words(const Value& found, const Condition& condition) {
-  const std::vector<std::string> ours = tokens_of(found);
-  const std::vector<std::string> wanted = lower_case_tokens(condition.wanted);
-  const Trait* trait = condition.field.trait;
-  if (trait != nullptr && trait->type.kind == Kind::enumeration) {
-    // The report shows an enumerator's label, so people type that too.
-    const Name* name = find_name(trait->type.names, found.text());
-    if (name != nullptr && !name->label.empty() && lower_case_tokens(name->label) == wanted) return true;
-  }
-  const bool is_set_of_names =
-      condition.field.origin == NamedField::Origin::apis || (trait != nullptr && trait->type.kind == Kind::flags);
-  return is_set_of_names ? std::ranges::is_permutation(ours, wanted) : ours == wanted;
-}
-
-std::string dotted_version(const Value& found, const Format& format) {
-  const auto packed = found.natural();
-  if (!packed) return std::string(version_in(found.text()));
-  if (format.style == Style::decimal_version) return formatted("{}.{}", *packed / 1000, *packed % 1000 / 10);
-  const auto bits_below = [&](unsigned shift) { return *packed & ((std::uint64_t{1} << shift) - 1); };
-  return formatted("{}.{}.{}", *packed >> format.major_shift, bits_below(format.major_shift) >> format.minor_shift,
-                   bits_below(format.minor_shift));
-}
-
-std::optional<long double> exact_number(const Value& found) {
-  if (const auto natural = found.natural()) return static_cast<long double>(*natural);
-  if (const auto integer = found.integer()) return static_cast<long double>(*integer);
-  if (const auto truth = found.boolean()) return *truth ? 1 : 0;
-  return found.real();
-}
-
-/// Unordered stands for "different, and neither is the greater".
-std::partial_ordering order_of(const Value& found, const Condition& condition) {
-  const std::string_view wanted = condition.wanted;
-  const auto same_if = [](bool is_same) {
-    return is_same ? std::partial_ordering::equivalent : std::partial_ordering::unordered;
-  };
-  switch (condition.comparison) {
-    case Comparison::number:
-    case Comparison::truth: {
-      const auto number = exact_number(found);
-      return number ? *number <=> condition.number : std::partial_ordering::unordered;
-    }
-    case Comparison::version: {
-      const std::string version = dotted_version(found, format_of(condition.field));
-      return version.empty() ? std::partial_ordering::unordered : compare_versions(version, wanted);
-    }
-    case Comparison::architecture: {
-      const auto ours = sm_number(found.text());
-      const auto theirs = sm_number(wanted);
-      return ours && theirs ? *ours <=> *theirs : same_if(has_same_words(found, condition));
-    }
-    case Comparison::pci:
-      return same_if(pci_field(found) == pci_field(wanted));
-    case Comparison::uuid: {
-      const std::string key = uuid_key(wanted);
-      return same_if(key.empty() ? has_same_words(found, condition) : key == uuid_key(found.text()));
-    }
-    case Comparison::vendor:
-      return same_if(lower_case(found.text()) == lower_case(vendor_name(wanted)) || has_same_words(found, condition));
-    case Comparison::text:
-      return same_if(has_same_words(found, condition));
-  }
-  return std::partial_ordering::unordered;
 }
 
 }  // namespace
@@ -297,31 +232,6 @@ NamedField narrowed_field(const Condition& condition) {
     std::erase_if(field.sources, [&](const Api* api) { return std::ranges::find(words, api->name) == words.end(); });
   }
   return field;
-}
-
-bool satisfies(const Value& found, const Condition& condition) {
-  if (found.is_null()) return false;
-  if (condition.op == Operator::has) {
-    const std::vector<std::string> tokens = tokens_of(found);
-    return std::ranges::all_of(lower_case_tokens(condition.wanted), [&](const std::string& word) {
-      return std::ranges::find(tokens, word) != tokens.end();
-    });
-  }
-  const std::partial_ordering order = order_of(found, condition);
-  switch (condition.op) {
-    case Operator::equal:
-      return std::is_eq(order);
-    case Operator::less:
-      return std::is_lt(order);
-    case Operator::at_most:
-      return std::is_lteq(order);
-    case Operator::greater:
-      return std::is_gt(order);
-    case Operator::at_least:
-      return std::is_gteq(order);
-    default:
-      return std::is_neq(order);
-  }
 }
 
 }  // namespace traitinfo

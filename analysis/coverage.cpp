@@ -10,21 +10,49 @@
 namespace traitinfo {
 namespace {
 
-/// Whether the API, one of its drivers or one of its devices failed as a whole, unlike one query or one part.
-bool listing_failed(const Node& node) {
-  return stopped_early(node) || std::ranges::any_of(node.children, [](const Node& child) {
-           return (child.has_role(Role::group) || child.has_role(Role::device)) && listing_failed(child);
-         });
-}
-
-bool listing_failed(const Snapshot& snapshot, const Api& api) {
+bool api_failed(const Snapshot& snapshot, const Api& api) {
   const Node* node = snapshot.find(api.name);
   return node != nullptr && listing_failed(*node);
 }
 
 bool listing_failed_up_to(const Snapshot& snapshot, Rank last) {
   return std::ranges::any_of(all_apis(),
-                             [&](const Api* api) { return api->rank <= last && listing_failed(snapshot, *api); });
+                             [&](const Api* api) { return api->rank <= last && api_failed(snapshot, *api); });
+}
+
+/// The vendor of an API whose tables name one without asking the driver; else "".
+std::string sole_vendor(const Api& api) {
+  const Node blank{.kind = std::string(api.name)};
+  const auto table = std::ranges::find(api.tables, Role::device, &Table::role);
+  return table == api.tables.end() ? "" : std::string(read_field(*table, Field::vendor, Place(blank)).text());
+}
+
+/// Whether the API may have the device although it does not list it as that device.
+bool may_have_lost(const Snapshot& snapshot, const Api& api, const Device& device) {
+  if (device.in(api.name) != nullptr || !api_failed(snapshot, api)) return false;
+  // One vendor's API has no other vendor's card.
+  if (api.rank == Rank::vendor && !device.is_cpu() && device.places.front().api()->rank == Rank::vendor) return false;
+  const std::string served = sole_vendor(api);
+  const Value vendor = device.field(Field::vendor);
+  return served.empty() || (!device.is_cpu() && (vendor.is_null() || vendor.text() == served));
+}
+
+/// Whether a query that died may have kept it from being joined with its other APIs' nodes, or known as the CPU.
+bool is_unidentified(const Device& device) {
+  const auto died = [](const Answer& answer) { return answer.error && answer.error->is_fatal(); };
+  return !device.is_cpu() && device.field(Field::pci).is_null() &&
+         std::ranges::any_of(device.places,
+                             [&](const Place& place) { return std::ranges::any_of(place.node().answers, died); });
+}
+
+/// Whether --where leaves out a card by what is true of it in every API.
+bool is_ruled_out(const Device& card, const std::vector<Condition>& where) {
+  return std::ranges::any_of(where, [&](const Condition& condition) {
+    const NamedField& field = condition.field;
+    if (!field.is(Field::vendor) && !field.is(Field::pci) && !field.is(Field::numa)) return false;
+    const Value value = field_value(field, card);
+    return !value.is_null() && !satisfies(value, condition);
+  });
 }
 
 bool is_nested_place(const Place& place) { return place.parent().node().has_role(Role::device); }
@@ -42,7 +70,8 @@ bool is_unexposed_tile(const Device& device) {
 }
 
 /// Whether the machine may have a card that only the failed API would have exposed.
-bool has_unexplained_card(const Snapshot& snapshot, const std::vector<Device>& devices, Rank last) {
+bool has_unexplained_card(const Snapshot& snapshot, const std::vector<Device>& devices, Rank last,
+                          const std::vector<Condition>& where) {
   // Where a vendor's own API works, it is the environment that hides the vendor's other cards.
   std::set<std::string> served_vendors;
   std::set<std::size_t> exposed_cards;
@@ -54,19 +83,22 @@ bool has_unexplained_card(const Snapshot& snapshot, const std::vector<Device>& d
     if (!is_exposed_up_to(device, last)) continue;
     exposed_cards.insert(device.parent.value_or(i));
     const Api& api = *device.places.front().api();
-    if (api.rank == Rank::vendor && !listing_failed(snapshot, api)) {
+    if (api.rank == Rank::vendor && !api_failed(snapshot, api)) {
       served_vendors.emplace(device.field(Field::vendor).text());
     }
   }
   for (std::size_t i = 0; i < devices.size(); ++i) {
     const Device& device = devices[i];
     if (device.is_cpu() || device.is_partition || exposed_cards.contains(i)) continue;
-    if (!served_vendors.contains(std::string(device.field(Field::vendor).text()))) return true;
+    if (served_vendors.contains(std::string(device.field(Field::vendor).text())) || is_ruled_out(device, where))
+      continue;
+    const auto may_have_it = [&](const Api* api) { return api->rank <= last && may_have_lost(snapshot, *api, device); };
+    if (std::ranges::any_of(all_apis(), may_have_it)) return true;
   }
   return !sees_the_bus && listing_failed_up_to(snapshot, Rank::vendor);
 }
 
-Coverage cover_exposed(const Snapshot& snapshot, const std::vector<Device>& devices) {
+Coverage cover_exposed(const Snapshot& snapshot, const std::vector<Device>& devices, const Question& question) {
   // Layered APIs run on the others' devices, and often say too little of one to be joined with it. Counting theirs as
   // well would count such cards twice.
   const bool is_direct =
@@ -77,7 +109,8 @@ Coverage cover_exposed(const Snapshot& snapshot, const std::vector<Device>& devi
     if (is_exposed_up_to(device, last)) coverage.devices.push_back(device);
   }
   const bool has_failed = listing_failed_up_to(snapshot, last);
-  coverage.may_lack_devices = has_failed && (coverage.devices.empty() || has_unexplained_card(snapshot, devices, last));
+  coverage.may_lack_devices =
+      has_failed && (coverage.devices.empty() || has_unexplained_card(snapshot, devices, last, question.where));
   for (const Api* api : all_apis()) {
     if (api->is_compute() ? !is_direct : has_failed) coverage.helpful.insert(api);
   }
@@ -107,7 +140,11 @@ Coverage cover_chosen(const Snapshot& snapshot, const std::vector<Device>& devic
     const bool is_chosen = question.selectors.empty() ? !is_unexposed_tile(devices[i]) : chosen.contains(i);
     if (is_chosen || question.all_devices) coverage.devices.push_back(devices[i]);
   }
-  coverage.may_lack_devices = question.selectors.empty() && listing_failed_up_to(snapshot, Rank::host);
+  // A layered API has only devices that the others or the bus show too.
+  const auto may_add_devices = [&](const Api* api) {
+    return (question.names_apis || api->rank != Rank::layered) && api_failed(snapshot, *api);
+  };
+  coverage.may_lack_devices = question.selectors.empty() && std::ranges::any_of(all_apis(), may_add_devices);
   return coverage;
 }
 
@@ -122,18 +159,17 @@ bool query_was_fatal(const Place& place, const NamedField& field) {
   });
 }
 
-/// Whether the API may have the device although it does not list it as that device.
-bool may_have_lost(const Snapshot& snapshot, const Api& api, const Device& device) {
-  return device.in(api.name) == nullptr && listing_failed(snapshot, api);
-}
-
 }  // namespace
 
 Coverage cover(const Snapshot& snapshot, const Question& question) {
   const std::vector<Device> devices = find_devices(snapshot);
   const bool is_outright = question.all_devices || question.names_apis || !question.selectors.empty();
-  Coverage coverage = is_outright ? cover_chosen(snapshot, devices, question) : cover_exposed(snapshot, devices);
+  Coverage coverage =
+      is_outright ? cover_chosen(snapshot, devices, question) : cover_exposed(snapshot, devices, question);
   coverage.found_none = coverage.devices.empty();
+  coverage.may_repeat_devices = question.selectors.empty() && std::ranges::any_of(coverage.devices, is_unidentified);
+  // Another API may know both the address and the UUID.
+  if (coverage.may_repeat_devices) coverage.helpful.insert(all_apis().begin(), all_apis().end());
   const auto note_gap = [&](const NamedField& field, const Device& device) {
     // Of the CPU, the host is believed before the API that found it.
     if (field.origin == NamedField::Origin::portable && (device.is_cpu() || field_value(field, device).is_null())) {
@@ -184,7 +220,7 @@ Truth truth_on(const Snapshot& snapshot, const Condition& condition, const Devic
   // Only the failure of an API that it asks for matters.
   Value::List possible;
   for (const Api* api : condition.field.sources) {
-    if (device.in(api->name) != nullptr || listing_failed(snapshot, *api)) possible.emplace_back(api->name);
+    if (device.in(api->name) != nullptr || may_have_lost(snapshot, *api, device)) possible.emplace_back(api->name);
   }
   return satisfies(possible, condition) ? Truth::in_doubt : Truth::no;
 }
@@ -198,11 +234,18 @@ Verdict judge(const Snapshot& snapshot, const Coverage& coverage, const Conditio
     const bool includes_bound = condition.op == Operator::at_least || condition.op == Operator::less;
     const auto counted_so_far = static_cast<long double>(count);
     const bool is_past = includes_bound ? counted_so_far >= condition.number : counted_so_far > condition.number;
-    if (coverage.may_lack_devices && !is_past) verdict.truth = Truth::in_doubt;
+    if (coverage.may_repeat_devices || (coverage.may_lack_devices && !is_past)) verdict.truth = Truth::in_doubt;
     return verdict;
   }
 
-  for (const Device& device : coverage.devices) verdict.on_devices.push_back(truth_on(snapshot, condition, device));
+  for (const Device& device : coverage.devices) {
+    const Truth truth = truth_on(snapshot, condition, device);
+    // What one half of a device lacks, the other may have.
+    const bool may_be_half =
+        coverage.may_repeat_devices && truth == Truth::no &&
+        (condition.field.origin == NamedField::Origin::apis || field_value(condition.field, device).is_null());
+    verdict.on_devices.push_back(may_be_half ? Truth::in_doubt : truth);
+  }
   const auto occurs = [&](Truth truth) {
     return std::ranges::find(verdict.on_devices, truth) != verdict.on_devices.end();
   };

@@ -25,6 +25,8 @@ struct Coverage {
   std::vector<Device> devices = {};
   /// A driver failed that might have added a device.
   bool may_lack_devices = false;
+  /// A query died that might have shown two of them to be one.
+  bool may_repeat_devices = false;
   /// There was no device even before --where.
   bool found_none = false;
   /// The APIs that could still change the answer, if they have not been read.

@@ -127,7 +127,8 @@ NamedField parse_field(std::string_view text) {
   const std::string folded = folded_field_name(typed);
   const std::vector<NamedField> portable = portable_fields();
   for (const NamedField& field : portable) {
-    if (folded_field_name(field.name) == folded) return field;
+    const bool is_by_tag = field.origin == Origin::index && folded == "index." + lower_case(field.sources.front()->tag);
+    if (is_by_tag || folded_field_name(field.name) == folded) return field;
   }
 
   SymbolSearch search = search_symbols(folded);
@@ -178,11 +179,17 @@ Value field_value(const NamedField& field, const Device& device) {
   return {};
 }
 
+Format format_of(const NamedField& field) {
+  if (field.trait != nullptr) return field.trait->format;
+  if (field.is(Field::memory)) return as::mem;
+  return field.is(Field::clock) ? as::mhz : as::number;
+}
+
 std::string device_selector(const Device& device) {
   const Value pci = device.field(Field::pci);
   if (!device.is_partition && !pci.is_null()) return std::string(pci.text());
   for (const Place& place : device.places) {
-    if (place.api()->rank == Rank::host || place.address().empty()) continue;
+    if (place.address().empty()) continue;
     return formatted("{}:{}", place.api()->name, place.address());
   }
   return "";

@@ -34,6 +34,9 @@ std::vector<NamedField> portable_fields();
 /// Null when it is unknown. The `parent` of a whole device is "", and an index is a text, as it may be "1:0".
 Value field_value(const NamedField& field, const Device& device);
 
+/// Its unit and style.
+Format format_of(const NamedField& field);
+
 /// What -d takes for it: a card's PCI address, else its index in an API; "" if it has neither.
 std::string device_selector(const Device& device);
 

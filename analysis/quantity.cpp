@@ -107,4 +107,17 @@ std::strong_ordering compare_versions(std::string_view left, std::string_view ri
   return std::strong_ordering::equal;
 }
 
+std::optional<std::uint64_t> sm_number(std::string_view arch) {
+  const std::string name = replaced(lower_case(arch), "_", "");
+  if (name.starts_with("sm")) return parse_natural(name.substr(2));
+  const bool is_capability = name.size() > 2 && name.find_first_not_of(decimal_digits) == name.size() - 2;
+  return is_capability ? parse_natural(replaced(name, ".", "")) : std::nullopt;
+}
+
+std::vector<std::string> lower_case_tokens(std::string_view text) {
+  std::vector<std::string> tokens;
+  for (const std::string_view token : split(text, " \t\r\n,;|")) tokens.push_back(lower_case(token));
+  return tokens;
+}
+
 }  // namespace traitinfo

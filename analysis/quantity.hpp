@@ -1,13 +1,15 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "traits/format.hpp"
 
-// Amounts and versions as people type them.
+// Amounts, versions and words as people type them.
 
 namespace traitinfo {
 
@@ -23,5 +25,11 @@ std::string_view version_in(std::string_view text);
 
 /// By component, with missing ones as zero. Components may be in hex, as those of firmware are.
 std::strong_ordering compare_versions(std::string_view left, std::string_view right);
+
+/// 90 for "sm_90", "SM90" and the compute capability "9.0".
+std::optional<std::uint64_t> sm_number(std::string_view arch);
+
+/// The words of a text or a typed list.
+std::vector<std::string> lower_case_tokens(std::string_view text);
 
 }  // namespace traitinfo

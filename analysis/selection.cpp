@@ -40,7 +40,7 @@ bool has_named_addresses(const Api& api) {
 std::string address_in(const Api& api, std::string_view text) {
   const std::size_t colon = text.find(':');
   const bool has_two_parts = colon != std::string_view::npos;
-  if (api.rank == Rank::host || (api.rank == Rank::opencl && !has_two_parts)) return "";
+  if (api.rank == Rank::opencl && !has_two_parts) return "";
   if (!has_two_parts || !has_named_addresses(api)) return plain_numbers(text);
   const std::string index = plain_numbers(text.substr(colon + 1));
   return colon == 0 || index.empty() ? "" : replaced(text.substr(0, colon), "-", "_") + ":" + index;
@@ -134,6 +134,19 @@ bool matches(const Selector& selector, const Device& device) {
     const bool has_index = !node.table->selector_symbol.empty() && node.index;
     return place.address() == selector.address || (has_index && std::to_string(*node.index) == selector.address);
   });
+}
+
+bool listing_failed(const Node& node) {
+  return stopped_early(node) || std::ranges::any_of(node.children, [](const Node& child) {
+           return (child.has_role(Role::group) || child.has_role(Role::device)) && listing_failed(child);
+         });
+}
+
+bool may_hide(const Snapshot& snapshot, const Selector& selector) {
+  // Any query that died may have been the one for an address or a UUID.
+  if (selector.api == nullptr) return has_failure(snapshot);
+  const Node* node = snapshot.find(selector.api->name);
+  return node != nullptr && (has_named_addresses(*selector.api) ? has_failure(*node) : listing_failed(*node));
 }
 
 std::vector<Excluded> excluded_by(const Snapshot& snapshot, const std::vector<Selector>& selectors) {

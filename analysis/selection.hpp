@@ -28,6 +28,12 @@ Selector parse_selector(std::string_view text);
 /// A PCI address matches a card and its partitions; the other forms match one device.
 bool matches(const Selector& selector, const Device& device);
 
+/// Whether an API, one of its drivers or one of its devices failed as a whole, unlike one query or one part.
+bool listing_failed(const Node& node);
+
+/// Whether a driver's failure may be why the selector matches nothing.
+bool may_hide(const Snapshot& snapshot, const Selector& selector);
+
 struct Excluded {
   const Api* api = nullptr;
   std::string path = {};

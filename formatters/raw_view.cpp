@@ -123,4 +123,14 @@ std::string raw_view(const Snapshot& snapshot, const RowFilter& filter) {
   return writer.take();
 }
 
+bool may_have_raw_lines(const Api& api, const RowFilter& filter) {
+  for (const std::string_view note : {"#STATUS", "#ERROR", "#LIBRARY", "#OUTPUT"}) {
+    if (filter.passes(note)) return true;
+  }
+  const auto passes = [&](const Trait& trait) { return filter.passes(trait.symbol) || filter.passes(trait.aliases); };
+  return std::any_of(api.tables.begin(), api.tables.end(), [&](const Table& table) {
+    return filter.passes(table.raw.count_line) || std::any_of(table.rows.begin(), table.rows.end(), passes);
+  });
+}
+
 }  // namespace traitinfo

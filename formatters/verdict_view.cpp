@@ -19,7 +19,7 @@ std::string found_text(const NamedField& field, const Value& value) {
   const auto number = value.natural();
   if (number && field.is(Field::memory)) return formatted("{} ({})", bare, size_text(*number));
   if (number && field.is(Field::clock)) return bare + " MHz";
-  if (number && field.trait != nullptr) {
+  if ((number || value.real()) && field.trait != nullptr) {
     const std::string readable = joined(human_items(field.trait->type, field.trait->format, value), " ");
     return readable.starts_with(bare) ? readable : formatted("{} ({})", bare, readable);
   }
@@ -39,7 +39,11 @@ std::vector<std::string> verdict_lines(const Condition& condition, const Verdict
                                        const std::vector<Device>& devices) {
   if (verdict.truth == Truth::yes) return {};
   const std::string& name = condition.field.name;
-  if (condition.is_count) return {formatted("count is {}, {}", devices.size(), wanted_text(condition))};
+  if (condition.is_count) {
+    const std::string count = std::to_string(devices.size());
+    return {formatted("count is {}, {}", verdict.truth == Truth::no ? count : formatted("unknown ({} found)", count),
+                      wanted_text(condition))};
+  }
   if (devices.empty()) return {formatted("no device to test for {}", printable(condition.text))};
   std::vector<std::string> lines;
   for (std::size_t i = 0; i < devices.size(); ++i) {

@@ -94,7 +94,12 @@ void select_devices(Snapshot& snapshot, const std::vector<Selector>& selectors) 
   const std::vector<Device> devices = find_devices(snapshot);
   for (const Selector& selector : selectors) {
     if (std::any_of(devices.begin(), devices.end(), [&](const Device& d) { return matches(selector, d); })) continue;
-    if (has_failure(snapshot)) {
+    if (selector.api != nullptr && snapshot.find(selector.api->name) == nullptr) {
+      throw NoSuchDevice(
+          formatted("no device matches '{}', as {} was not read; see --api", selector.text, selector.api->title),
+          exit_answer_is_no);
+    }
+    if (may_hide(snapshot, selector)) {
       throw NoSuchDevice(
           formatted("no device matches '{}', and a driver failed; run `traitinfo doctor`", selector.text),
           exit_driver_failed);
@@ -130,6 +135,12 @@ std::vector<const Api*> chosen_apis(const Arguments& arguments) {
   return apis;
 }
 
+void redact_if_asked(Snapshot& snapshot, const Arguments& arguments) {
+  if (!arguments.has("redact")) return;
+  redact(snapshot, arguments.has("from") ? std::vector<std::string>() : user_names());
+  note_option(snapshot, "redact", true);
+}
+
 void complain_of_failures(const Snapshot& snapshot) {
   walk(snapshot, [](const Place& place) {
     if (!is_failure(place.node().status)) return;
@@ -156,10 +167,7 @@ Snapshot read_machine(const Arguments& arguments, const Needs& needs) {
     select_devices(snapshot, selectors);
     note_option(snapshot, "device", Value::list_of(arguments.values("device")));
   }
-  if (arguments.has("redact")) {
-    redact(snapshot, file ? std::vector<std::string>() : user_names());
-    note_option(snapshot, "redact", true);
-  }
+  redact_if_asked(snapshot, arguments);
   return snapshot;
 }
 

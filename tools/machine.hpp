@@ -12,10 +12,10 @@ namespace traitinfo {
 
 /// What a command needs to know, so that no more is asked of the drivers.
 struct Needs {
-  /// When false, only names, `props`, `fields`, and what joining devices takes if there is a -d.
+  /// When false, only `props`, `fields`, and what joining devices takes if there is a -d.
   bool everything = true;
   std::vector<std::string> props = {};
-  std::vector<Field> fields = {};
+  std::vector<Field> fields = {Field::name};
   /// The backends to start when there is no --api; all of them if empty.
   std::vector<const Api*> apis = {};
 };
@@ -32,6 +32,9 @@ class NoSuchDevice : public std::runtime_error {
 
 /// The snapshot that the shared options describe: this machine's or --from's, narrowed by --api and -d, and redacted.
 Snapshot read_machine(const Arguments& arguments, const Needs& needs = {});
+
+/// Replaces what identifies the machine and its user, if there is a --redact. No node moves.
+void redact_if_asked(Snapshot& snapshot, const Arguments& arguments);
 
 /// A line on stderr for each driver that failed, for output that does not say so: whoever watches should learn why the
 /// status is 3.

@@ -31,8 +31,16 @@ std::vector<NamedField> fields_read_for(const Question& question) {
   return fields;
 }
 
-Needs needs_of(const Question& question) {
+/// Alone, a management API needs no UUIDs to tell its devices apart: it has one driver, and nests its partitions.
+bool needs_uuids(const Question& question, const std::vector<const Api*>& named) {
+  const auto is_parent = [](const NamedField& field) { return field.origin == NamedField::Origin::parent; };
+  return named.size() != 1 || named.front()->rank != Rank::management ||
+         std::ranges::any_of(fields_read_for(question), is_parent);
+}
+
+Needs needs_of(const Question& question, const std::vector<const Api*>& named) {
   Needs needs{.everything = false, .fields = joining_fields()};
+  if (!needs_uuids(question, named)) std::erase(needs.fields, Field::uuid);
   needs.fields.push_back(Field::vendor);  // to tell whether a failed driver matters
   for (const NamedField& field : fields_read_for(question)) {
     if (field.origin == NamedField::Origin::portable) needs.fields.push_back(field.portable);
@@ -44,15 +52,18 @@ Needs needs_of(const Question& question) {
 /// Whether the answer depends on this API even when all goes well. The others are believed less than these, and only
 /// fill gaps.
 bool is_needed_at_once(const Api* api, const Question& question) {
+  bool has_portable = false;
   for (const NamedField& field : fields_read_for(question)) {
-    const bool is_source = std::ranges::find(field.sources, api) != field.sources.end();
-    if (is_source && field.origin != NamedField::Origin::portable) return true;
+    const bool is_portable = field.origin == NamedField::Origin::portable;
+    if (!is_portable && std::ranges::find(field.sources, api) != field.sources.end()) return true;
+    has_portable = has_portable || is_portable;
   }
-  if (question.all_devices) return true;
-  if (question.selectors.empty()) return api->rank <= Rank::opencl;
-  // What a vendor's own API says of its device is final; any other device is first looked for in every API.
+  if (question.selectors.empty()) return question.all_devices || api->rank <= Rank::opencl;
   return std::ranges::any_of(question.selectors, [&](const Selector& selector) {
-    return selector.api == api || selector.api == nullptr || selector.api->rank != Rank::vendor;
+    if (selector.api == nullptr) return api->rank <= Rank::opencl;
+    // What a vendor's own API says of its device is final; any other yields to those that are believed more.
+    const bool may_overrule = selector.api->rank != Rank::vendor && api->rank <= selector.api->rank;
+    return selector.api == api || (has_portable && may_overrule);
   });
 }
 
@@ -82,23 +93,36 @@ Inquiry::Inquiry(const Arguments& arguments, std::vector<NamedField> fields)
   // Devices are chosen and joined by their real UUIDs.
   Arguments unredacted = arguments;
   unredacted.options.erase("redact");
+  read_in_stages(unredacted);
+  redact_if_asked(snapshot_, arguments);
+}
 
-  Needs needs = needs_of(question_);
+void Inquiry::read_in_stages(Arguments arguments) {
+  Needs needs = needs_of(question_, chosen_apis(arguments));
   std::vector<const Api*> others;
   for (const Api* api : all_apis()) (is_needed_at_once(api, question_) ? needs.apis : others).push_back(api);
-  snapshot_ = read_machine(unredacted, needs);
+  if (arguments.has("from") || arguments.has("api")) others.clear();
+  try {
+    snapshot_ = read_machine(arguments, needs);
+  } catch (const NoSuchDevice&) {
+    // An address or a UUID may be that of a card which only the other APIs see.
+    const auto names_api = [](const Selector& selector) { return selector.api != nullptr; };
+    if (others.empty() || std::ranges::all_of(question_.selectors, names_api)) throw;
+    others.clear();
+    needs.apis.clear();
+    snapshot_ = read_machine(arguments, needs);
+  }
   coverage_ = cover(snapshot_, question_);
 
   std::erase_if(others, [&](const Api* api) { return !coverage_.helpful.contains(api); });
-  if (!others.empty() && !arguments.has("from") && !arguments.has("api")) {
-    // The selectors were checked already, and may name no device in the other APIs.
-    unredacted.options.erase("device");
-    needs.apis = others;
-    Snapshot more = read_machine(unredacted, needs);
-    std::ranges::move(more.apis, std::back_inserter(snapshot_.apis));
-    keep_selected(snapshot_, question_.selectors);
-    coverage_ = cover(snapshot_, question_);
-  }
+  if (others.empty()) return;
+  // The selectors were checked already, and may name no device in the other APIs.
+  arguments.options.erase("device");
+  needs.apis = others;
+  Snapshot more = read_machine(arguments, needs);
+  std::ranges::move(more.apis, std::back_inserter(snapshot_.apis));
+  keep_selected(snapshot_, question_.selectors);
+  coverage_ = cover(snapshot_, question_);
 }
 
 std::string Inquiry::why_no_device() const {

@@ -29,6 +29,9 @@ class Inquiry {
   int blame_drivers() const;
 
  private:
+  /// Starts the APIs that the answer depends on, and others only if they can fill a gap in it.
+  void read_in_stages(Arguments arguments);
+
   Question question_;
   Snapshot snapshot_;
   Coverage coverage_;

@@ -100,7 +100,7 @@ void Scope::read(Source source) {
   for (const std::string_view symbol : {table.name_symbol, table.selector_symbol, table.raw.tag_symbol}) {
     if (!symbol.empty()) (*this)[symbol];
   }
-  read_field(table, Field::name, *this);
+  if (request_.everything) read_field(table, Field::name, *this);
   for (const Field field : request_.fields) read_field(table, field, *this);
   // What needs a context comes last, where its hang or crash delays nothing else.
   for (const bool deep : {false, true}) {

@@ -22,7 +22,7 @@ struct FatalCall {
 struct Request {
   Gating gating = Gating::skip;
   bool deep = false;
-  /// When false, only what names a node, the rows that match `props`, and the inputs of `fields`.
+  /// When false, only what names a group, the rows that match `props`, and the inputs of `fields`.
   bool everything = true;
   std::vector<std::string> props = {};
   std::vector<Field> fields = {};

@@ -22,6 +22,7 @@ int run_check(const Arguments& arguments) {
     conditions.push_back(parse_condition(text));
     if (!conditions.back().is_count) fields.push_back(narrowed_field(conditions.back()));
   }
+  if (!fields.empty()) fields.push_back(parse_field("name"));  // for the messages
   const Inquiry inquiry(arguments, std::move(fields));
   const Coverage& coverage = inquiry.coverage();
 

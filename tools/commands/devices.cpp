@@ -16,7 +16,7 @@ int run_devices(const Arguments& arguments) {
   if (!arguments.operands.empty()) throw UserError("devices takes no operands; choose a device with -d");
   const Page page = page_for(arguments);
   Needs needs{.everything = false, .fields = joining_fields()};
-  needs.fields.insert(needs.fields.end(), {Field::arch, Field::memory, Field::numa, Field::driver});
+  needs.fields.insert(needs.fields.end(), {Field::name, Field::arch, Field::memory, Field::numa, Field::driver});
   if (arguments.has("json"))
     needs.fields.insert(needs.fields.end(), {Field::vendor, Field::compute_units, Field::clock});
   const Snapshot snapshot = read_machine(arguments, needs);

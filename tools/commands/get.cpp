@@ -6,6 +6,7 @@
 
 #include "formatters/csv.hpp"
 #include "tools/commands/all.hpp"
+#include "tools/options.hpp"
 #include "tools/output.hpp"
 #include "tools/question.hpp"
 #include "traits/text.hpp"
@@ -29,7 +30,8 @@ bool complain_of_unknowns(const std::vector<NamedField>& fields, const std::vect
     const auto lacking = static_cast<std::size_t>(std::ranges::count_if(devices, lacks_it));
     if (lacking == 0) continue;
     has_unknown = true;
-    complain(formatted("{} is unknown for {}{}", field.name, device_title(*std::ranges::find_if(devices, lacks_it)),
+    const std::string first = device_selector(*std::ranges::find_if(devices, lacks_it));
+    complain(formatted("{} is unknown for {}{}", field.name, first.empty() ? "a device" : printable(first),
                        lacking > 1 ? " and " + counted(lacking - 1, "other device") : ""));
   }
   return has_unknown;
@@ -45,7 +47,7 @@ int run_get(const Arguments& arguments) {
   std::string csv = arguments.has("header") ? csv_line(names) : "";
   Value::List records;
   std::set<std::string> lines;
-  bool is_doubtful = coverage.may_lack_devices;
+  bool is_doubtful = coverage.may_lack_devices || coverage.may_repeat_devices;
   for (const Device& device : coverage.devices) {
     std::vector<std::string> cells;
     Value::Record record;
@@ -85,7 +87,8 @@ Command get_command() {
              traitinfo get index.cuda --where numa==1               # the CUDA devices on one NUMA node
              traitinfo get CL_DEVICE_VERSION -d cuda:0              # what OpenCL says of CUDA's device 0)",
           with_question_options({{"header", 0, "", "begin with a line of field names"},
-                                 {"unique", 0, "", "leave out lines that repeat an earlier one"}}),
+                                 {"unique", 0, "", "leave out lines that repeat an earlier one"},
+                                 option::redact}),
           run_get};
 }
 

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <iterator>
 
+#include "analysis/selection.hpp"
 #include "formatters/findings.hpp"
 #include "formatters/html_view.hpp"
 #include "formatters/human_view.hpp"
@@ -11,6 +13,7 @@
 #include "tools/machine.hpp"
 #include "tools/options.hpp"
 #include "tools/output.hpp"
+#include "traits/registry.hpp"
 #include "traits/snapshot_file.hpp"
 #include "traits/text.hpp"
 
@@ -32,6 +35,28 @@ std::string_view chosen_form(const Arguments& arguments) {
   return form;
 }
 
+// Bare lines show neither devices' names nor the APIs that have no such row, so those are not read.
+Snapshot read_raw_props(const Arguments& arguments, const std::vector<std::string>& props) {
+  const RowFilter filter(props);
+  std::vector<Selector> selectors;
+  for (const std::string& text : arguments.values("device")) selectors.push_back(parse_selector(text));
+  const auto is_needed = [&](const Api* api) {
+    const auto may_name_its_device = [&](const Selector& own) { return own.api == api || own.api == nullptr; };
+    return may_have_raw_lines(*api, filter) || std::ranges::any_of(selectors, may_name_its_device);
+  };
+  Needs needs{.everything = false, .props = props, .fields = {}};
+  std::ranges::copy_if(all_apis(), std::back_inserter(needs.apis), is_needed);
+  if (needs.apis.empty() && !arguments.has("from") && !arguments.has("api")) return {};
+
+  Snapshot snapshot = read_machine(arguments, needs);
+  // A file's other APIs must not add their failures. A later release's file may have rows that no table here has.
+  std::erase_if(snapshot.apis, [&](const Node& node) {
+    const Api* api = find_api(node.kind);
+    return api != nullptr && !is_needed(api) && !filter.passes_any(node);
+  });
+  return snapshot;
+}
+
 int run_report(const Arguments& arguments) {
   const std::string_view form = chosen_form(arguments);
   const Page page = page_for(arguments);
@@ -40,7 +65,9 @@ int run_report(const Arguments& arguments) {
     throw UserError("--prop needs a part of a symbol, such as memory");
   const RowFilter filter(props);
   const bool listing = arguments.has("list");
-  Snapshot snapshot = read_machine(arguments, {.everything = !listing && props.empty(), .props = props});
+  Snapshot snapshot = form == "raw" && !props.empty()
+                          ? read_raw_props(arguments, props)
+                          : read_machine(arguments, {.everything = !listing && props.empty(), .props = props});
   const bool failed = has_failure(snapshot);
   if (listing) {
     keep_listing(snapshot);

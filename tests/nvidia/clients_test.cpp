@@ -65,6 +65,25 @@ TEST(CudaClients, ACProgramFindsAStrictDriver) {
   EXPECT_EQ(result.out, "8 x NVIDIA H100 80GB HBM3, 85017493504 bytes, 132 SMs\n") << result.err;
 }
 
+TEST(CudaClients, TheRuntimeApiGetsAnErrorAndNoCrash) {
+  REQUIRE_TOOLKIT();
+  const std::string source = R"(
+    #include <cuda_runtime_api.h>
+    int main(void) {
+      int count = 0;
+      puts(cudaGetDeviceCount(&count) == cudaSuccess ? "started" : "refused");
+    })";
+  const Scratch scratch;
+  const std::string libraries = toolkit_path("lib64");
+  const Result built = compile("c", c_prelude + source,
+                               {"-I" + toolkit_path("include"), "-L" + libraries, "-lcudart", "-Wl,-rpath," + libraries,
+                                "-o", scratch.path("client")});
+  ASSERT_EQ(built.status, 0) << built.err;
+  const Result result = replay(golden("h100"), {scratch.path("client")});
+  EXPECT_EQ(result.out, "refused\n") << result.err;
+  EXPECT_EQ(result.status, 0);
+}
+
 TEST(NvmlClients, ACProgramFindsAStrictLibrary) {
   REQUIRE_INSTALLED(exists(nvml_path("include/nvml.h")), "cuda-nvml-dev");
   const std::string source = R"(

@@ -5,7 +5,7 @@ _traitinfo() {
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     case $word in
       --) compopt -o bashdefault -o default && return ;;
-      devices | get | check | doctor | replay | traits) command=${command:-$word} ;;
+      devices | get | check | doctor | diff | fleet | replay | traits) command=${command:-$word} ;;
     esac
   done
   case $command in
@@ -18,7 +18,7 @@ _traitinfo() {
         --timeout) choices='' ;;
         --sysroot) paths=1 ;;
         --color) choices='auto always never' ;;
-        *) if [[ $current == -* ]]; then choices='--list --raw --json --markdown --html --api --device --prop --all-props --always-all-props --deep --from --timeout --sysroot --redact --color --help --version'; else choices='devices get check doctor replay traits'; fi ;;
+        *) if [[ $current == -* ]]; then choices='--list --raw --json --markdown --html --api --device --prop --all-props --always-all-props --deep --from --timeout --sysroot --redact --color --help --version'; else choices='devices get check doctor diff fleet replay traits'; fi ;;
       esac
       ;;
     'devices')
@@ -40,7 +40,7 @@ _traitinfo() {
         --from) paths=1 ;;
         --timeout) choices='' ;;
         --sysroot) paths=1 ;;
-        *) if [[ $current == -* ]]; then choices='--header --unique --where --all-devices --json --api --device --all-props --deep --from --timeout --sysroot --help'; else choices='name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp'; fi ;;
+        *) if [[ $current == -* ]]; then choices='--header --unique --redact --where --all-devices --json --api --device --all-props --deep --from --timeout --sysroot --help'; else choices='name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp'; fi ;;
       esac
       ;;
     'check')
@@ -63,6 +63,31 @@ _traitinfo() {
         --sysroot) paths=1 ;;
         --color) choices='auto always never' ;;
         *) if [[ $current == -* ]]; then choices='--json --api --device --deep --from --timeout --sysroot --redact --color --help'; else choices=''; fi ;;
+      esac
+      ;;
+    'diff')
+      case $previous in
+        --api) choices='host cuda nvml hsa level-zero opencl sycl openmp' ;;
+        --prop) choices='' ;;
+        --ignore) choices='' ;;
+        -d | --device) choices='' ;;
+        --from) paths=1 ;;
+        --timeout) choices='' ;;
+        --sysroot) paths=1 ;;
+        --color) choices='auto always never' ;;
+        *) if [[ $current == -* ]]; then choices='--volatile --identifying --json --api --prop --ignore --device --deep --from --timeout --sysroot --redact --color --help'; else paths=1; fi ;;
+      esac
+      ;;
+    'fleet')
+      case $previous in
+        --baseline) paths=1 ;;
+        --min-group) choices='' ;;
+        --show) choices='' ;;
+        --api) choices='host cuda nvml hsa level-zero opencl sycl openmp' ;;
+        --prop) choices='' ;;
+        --ignore) choices='' ;;
+        --color) choices='auto always never' ;;
+        *) if [[ $current == -* ]]; then choices='--baseline --min-group --show --json --api --prop --ignore --color --help'; else paths=1; fi ;;
       esac
       ;;
     'replay')

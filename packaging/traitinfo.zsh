@@ -24,6 +24,7 @@ case $((CURRENT > 2)):$words[2] in
     _arguments -S \
       '--header[begin with a line of field names]' \
       '--unique[leave out lines that repeat an earlier one]' \
+      '--redact[replace host and user names, serials and UUIDs]' \
       '*--where=[only the devices on which this holds]:CONDITION:_values -s , value name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp' \
       '--all-devices[also CPUs, and cards that no compute API exposes]' \
       '--json[print the result as JSON]' \
@@ -78,6 +79,44 @@ case $((CURRENT > 2)):$words[2] in
       '--help[show this help]' \
       '-h[show this help]'
     ;;
+  1:diff)
+    shift words
+    ((CURRENT--))
+    _arguments -S \
+      '--volatile[compare also what changes from run to run]' \
+      '--identifying[compare also host names, serials, UUIDs, PCI addresses and indices]' \
+      '--json[print the result as JSON]' \
+      '*--api=[compare only these APIs, such as cuda,nvml]:LIST:_values -s , value host cuda nvml hsa level-zero opencl sycl openmp' \
+      '*--prop=[compare only symbols that contain TEXT]:TEXT: ' \
+      '*--ignore=[do not compare symbols that contain TEXT]:TEXT: ' \
+      '*--device=[only this device, in every API\: API\:N, opencl\:P\:D, P\:D, sycl\:BACKEND\:N, a PCI address or a UUID]:DEVICE: ' \
+      '*-d[only this device, in every API\: API\:N, opencl\:P\:D, P\:D, sycl\:BACKEND\:N, a PCI address or a UUID]:DEVICE: ' \
+      '--deep[also what needs a context or a kernel build, or is slow to sample]' \
+      '--from=[read a snapshot (- is stdin) in place of this machine]:FILE:_files' \
+      '--timeout=[how long one driver call may take (default 30); collection ends within three times that]:SECONDS: ' \
+      '--sysroot=[read /sys, /proc, /dev and /etc facts under DIR]:DIR:_files -/' \
+      '--redact[replace host and user names, serials and UUIDs]' \
+      '--color=[auto, always or never; auto is on a terminal, unless NO_COLOR is set]:WHEN:_values -s , value auto always never' \
+      '--help[show this help]' \
+      '-h[show this help]' \
+      '*:A [B]:_files'
+    ;;
+  1:fleet)
+    shift words
+    ((CURRENT--))
+    _arguments -S \
+      '--baseline=[compare every node with this snapshot]:FILE:_files' \
+      '--min-group=[call every group of fewer than N nodes an outlier, and no other]:N: ' \
+      '--show=[list up to N differences of each outlier (default 10)]:N: ' \
+      '--json[print the result as JSON]' \
+      '*--api=[compare only these APIs, such as cuda,nvml]:LIST:_values -s , value host cuda nvml hsa level-zero opencl sycl openmp' \
+      '*--prop=[compare only symbols that contain TEXT]:TEXT: ' \
+      '*--ignore=[do not compare symbols that contain TEXT]:TEXT: ' \
+      '--color=[auto, always or never; auto is on a terminal, unless NO_COLOR is set]:WHEN:_values -s , value auto always never' \
+      '--help[show this help]' \
+      '-h[show this help]' \
+      '*:FILE-OR-DIR...:_files'
+    ;;
   1:replay)
     shift words
     ((CURRENT--))
@@ -125,6 +164,6 @@ case $((CURRENT > 2)):$words[2] in
       '--help[show this help]' \
       '-h[show this help]' \
       '--version[show the version and the backends]' \
-      '1:command:(devices get check doctor replay traits)'
+      '1:command:(devices get check doctor diff fleet replay traits)'
     ;;
 esac

@@ -13,6 +13,7 @@ const std::vector<Command>& all_commands() {
       diff_command(),
       fleet_command(),
       replay_command(),
+      import_command(),
       traits_command(),
   };
   // clang-format on

@@ -13,6 +13,7 @@ Command doctor_command();
 Command diff_command();
 Command fleet_command();
 Command replay_command();
+Command import_command();
 Command traits_command();
 
 }  // namespace traitinfo

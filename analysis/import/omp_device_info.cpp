@@ -1,0 +1,83 @@
+#include <utility>
+
+#include "analysis/import/cuda_tree.hpp"
+#include "analysis/import/hsa_tree.hpp"
+#include "analysis/import/readers.hpp"
+#include "analysis/import/values.hpp"
+#include "analysis/import/words.hpp"
+#include "traits/text.hpp"
+
+// llvm-omp-device-info prints what CUDA and HSA tell its plugins, so its devices become those APIs' devices.
+
+namespace traitinfo::importing {
+namespace {
+
+bool is_omp_heading(std::string_view line) { return numbered(line, "Device (", "):").has_value(); }
+
+Sign omp_device_info_sign(std::string_view line) {
+  if (is_omp_heading(line)) return Sign::body;
+  return line.starts_with("Device Name") ? Sign::inner : Sign::none;
+}
+
+class OmpDeviceInfoReader {
+ public:
+  bool read(std::string_view line) {
+    if (is_omp_heading(line)) {
+      plugin_ = Plugin::unknown;
+      return true;
+    }
+    if (plugin_ == Plugin::unknown && line.starts_with("CUDA ")) {
+      plugin_ = Plugin::cuda;
+      cuda_.begin_device(std::nullopt);
+    } else if (plugin_ == Plugin::unknown && line.starts_with("HSA ")) {
+      plugin_ = Plugin::hsa;
+      hsa_.begin_agent(std::nullopt);
+    }
+    // The host's plugin has nothing to say.
+    if (plugin_ == Plugin::unknown) return contains(lower_case(line), "generic-elf-64bit");
+    return plugin_ == Plugin::cuda ? read_cuda(line) : read_hsa(line);
+  }
+
+  void finish(Listing& listing) {
+    for (Node* root : {&cuda_.root(), &hsa_.root()}) {
+      if (!root->children.empty()) listing.apis.push_back(std::move(*root));
+    }
+  }
+
+ private:
+  enum class Plugin : std::uint8_t { unknown, cuda, hsa };
+
+  bool read_cuda(std::string_view line) {
+    if (!line.starts_with("CUDA ") || !contains(line, "Device Number")) return cuda_.read(line);
+    Node& device = cuda_.root().children.back();
+    const auto ordinal = numbered(line.substr(line.find_last_of(" \t:") + 1), "");
+    if (ordinal > device.index) device.index = ordinal;
+    return ordinal.has_value();
+  }
+
+  bool read_hsa(std::string_view line) {
+    // "Pool Global:", and before LLVM 17 "Pool GLOBAL; FLAGS: COARSE GRAINED, :".
+    if (auto segment = after_start(line, "Pool ")) {
+      if (segment->ends_with(':')) segment->remove_suffix(1);
+      return put_pool_segment(*hsa_.begin_part("pool"), *segment);
+    }
+    if (line.starts_with("Name")) hsa_.begin_part("isa");
+    return hsa_.read(line);
+  }
+
+  CudaTree cuda_;
+  HsaTree hsa_;
+  Plugin plugin_ = Plugin::unknown;
+};
+
+void read_omp_device_info(Listing& listing) {
+  OmpDeviceInfoReader reader;
+  for (Line& line : listing.lines) line.understood = reader.read(line.text);
+  reader.finish(listing);
+}
+
+}  // namespace
+
+extern constexpr Reader omp_device_info{"llvm-omp-device-info", omp_device_info_sign, read_omp_device_info};
+
+}  // namespace traitinfo::importing

@@ -1,0 +1,97 @@
+#include <utility>
+
+#include "analysis/import/hsa_tree.hpp"
+#include "analysis/import/readers.hpp"
+#include "analysis/import/values.hpp"
+#include "analysis/import/words.hpp"
+#include "traits/hsa/api.hpp"
+#include "traits/text.hpp"
+
+namespace traitinfo::importing {
+namespace {
+
+constexpr std::string_view no_kfd = "Unable to open /dev/kfd";
+constexpr std::string_view failed_call = "hsa api call failure at";
+
+bool is_rocminfo_banner(std::string_view line) {
+  return contains(line, "ROCk module") || line == "WSL environment detected." || line == "HSA System Attributes" ||
+         line.starts_with("Able to open /dev/kfd") || line.starts_with(no_kfd);
+}
+
+Sign rocminfo_sign(std::string_view line) {
+  if (is_rocminfo_banner(line)) return Sign::head;
+  return numbered(line, "Agent ") || line.starts_with(failed_call) ? Sign::body : Sign::none;
+}
+
+/// The lines with which rocminfo gives up.
+bool read_rocminfo_failure(Node& root, std::string_view line) {
+  Status status = Status::failed;
+  Error error;
+  if (contains(line, "ROCk module is NOT")) {
+    status = Status::no_device;
+    error.name = "the amdgpu module is not loaded";
+  } else if (line.starts_with(no_kfd)) {
+    error = {.name = "cannot open /dev/kfd", .detail = std::string(after_part(line, ":").value_or(""))};
+  } else if (const auto rest = after_part(line, "Call returned ")) {
+    const std::string_view spelled = rest->substr(0, rest->find(':'));
+    const Name* name = find_name(hsa::api.errors, spelled);
+    const auto code = name != nullptr ? std::optional(name->value) : parse_natural(spelled);
+    error = code ? error_of(hsa::api, static_cast<std::int64_t>(*code)) : Error{.name = std::string(spelled)};
+    if (root.find("HSA_SYSTEM_INFO_VERSION_MAJOR") == nullptr && root.children.empty()) error.call = "hsa_init";
+  } else {
+    return line.starts_with(failed_call);
+  }
+  root.status = status;
+  root.failure = std::move(error);
+  return true;
+}
+
+bool read_rocminfo_line(HsaTree& tree, std::string_view line) {
+  if (read_rocminfo_failure(tree.root(), line)) return true;
+  if (const auto rest = after_part(line, "ROCk module version ")) {
+    return put_text(tree.root(), "kfd.module_version", rest->substr(0, rest->find(' ')));
+  }
+  if (is_rocminfo_banner(line) || line == "HSA Agents") return true;
+  if (const auto number = numbered(line, "Agent "); number > 0U) {
+    // Old releases complain and then go on.
+    tree.root().status = Status::ok;
+    tree.root().failure.reset();
+    tree.begin_agent(*number - 1);
+    return true;
+  }
+  if (numbered(line, "Pool ")) return tree.begin_part("pool") != nullptr;
+  if (numbered(line, "ISA ")) return tree.begin_part("isa") != nullptr;
+  return tree.read(line);
+}
+
+/// As far as no agent is missing before it.
+void number_gpus(Node& root) {
+  std::uint32_t gpus = 0;
+  for (std::size_t i = 0; i < root.children.size() && root.children[i].index == i; ++i) {
+    const Value& type = root.children[i]["HSA_AGENT_INFO_DEVICE"];
+    if (type.is_null()) return;
+    if (type.text() == "HSA_DEVICE_TYPE_GPU") put_value(root.children[i], "derived.gpu_ordinal", gpus++);
+  }
+}
+
+void read_rocminfo(Listing& listing) {
+  HsaTree tree;
+  bool is_done = false;
+  for (Line& line : listing.lines) {
+    // Markdown takes the stars away.
+    is_done = squeezed(line.text) == "done";
+    line.understood = is_done || read_rocminfo_line(tree, line.text);
+    if (is_done) break;
+  }
+  Node& root = tree.root();
+  if (root.children.empty() && !root.failure && root.find("HSA_SYSTEM_INFO_VERSION_MAJOR") == nullptr) return;
+  if (!is_done && !root.failure) listing.notes.emplace_back("rocminfo's listing is incomplete: it has no last line");
+  number_gpus(root);
+  listing.apis.push_back(std::move(root));
+}
+
+}  // namespace
+
+extern constexpr Reader rocminfo{"rocminfo", rocminfo_sign, read_rocminfo};
+
+}  // namespace traitinfo::importing

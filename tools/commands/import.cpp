@@ -1,0 +1,66 @@
+#include "analysis/import/import.hpp"
+
+#include "analysis/redaction.hpp"
+#include "tools/commands/all.hpp"
+#include "tools/machine.hpp"
+#include "tools/options.hpp"
+#include "tools/output.hpp"
+#include "traits/snapshot_file.hpp"
+#include "traits/text.hpp"
+#include "version.hpp"
+
+namespace traitinfo {
+namespace {
+
+Imported import_file(const std::string& path) {
+  const std::string text = read_input(path, max_import_bytes);
+  try {
+    return import_text(text);
+  } catch (const UserError& error) {
+    throw UserError(formatted("cannot import {}: {}", input_name(path), error.what()));
+  }
+}
+
+void tell_what_was_read(const Imported& imported, bool lists_unread) {
+  constexpr std::size_t longest_shown = 160;
+  for (const std::string& note : imported.notes) complain(note);
+  const bool offers_list = !lists_unread && !imported.unread.empty();
+  complain(formatted("{}: {} understood, {} not understood{}", imported.snapshot.imported_from,
+                     counted(imported.understood, "line"), imported.unread.size(),
+                     offers_list ? " (--unread lists them)" : ""));
+  if (!lists_unread) return;
+  for (const importing::Line& line : imported.unread) {
+    const std::string_view more = line.text.size() > longest_shown ? "..." : "";
+    complain(formatted("line {}: {}{}", line.number, valid_utf8(line.text.substr(0, longest_shown)), more));
+  }
+}
+
+int run_import(const Arguments& arguments) {
+  if (arguments.operands.size() != 1) throw UserError("import needs one FILE, or - for standard input");
+  Imported imported = import_file(arguments.operands.front());
+  imported.snapshot.tool = tool_version;
+  if (arguments.has("redact")) {
+    redact(imported.snapshot, {});
+    note_option(imported.snapshot, "redact", true);
+  }
+  print_json(to_value(imported.snapshot));
+  tell_what_was_read(imported, arguments.has("unread"));
+  return exit_done;
+}
+
+}  // namespace
+
+Command import_command() {
+  return {"import",
+          "FILE",
+          "Turn the saved output of clinfo, rocminfo, deviceQuery or llvm-omp-device-info into a snapshot.",
+          R"(traitinfo import report.txt > theirs.json           # whatever was pasted into a bug report
+             traitinfo import report.txt | traitinfo --from -    # read it as a report
+             clinfo | traitinfo import - --unread                # which lines were not understood)",
+          {{"unread", 0, "", "list the lines that were not understood, on stderr"},
+           option::redact,
+           {"json", 0, "", "changes nothing: a snapshot is always JSON"}},
+          run_import};
+}
+
+}  // namespace traitinfo

@@ -43,6 +43,7 @@ REFUSE(cuStreamCreateWithPriority) REFUSE(cuStreamDestroy_v2) REFUSE(cuStreamQue
 REFUSE(cuStreamWaitEvent) REFUSE(cuEventCreate) REFUSE(cuEventDestroy_v2) REFUSE(cuEventRecord) REFUSE(cuEventQuery)
 REFUSE(cuEventSynchronize) REFUSE(cuEventElapsedTime) REFUSE(cuEventElapsedTime_v2) REFUSE(cuIpcGetMemHandle)
 REFUSE(cuIpcOpenMemHandle_v2) REFUSE(cuIpcCloseMemHandle) REFUSE(cuTensorMapEncodeTiled)
+REFUSE(cuLinkCreate) REFUSE(cuLinkAddData) REFUSE(cuStreamAddCallback)
 // clang-format on
 
 #undef REFUSE

@@ -13,6 +13,12 @@ constexpr std::int64_t hsa_out_of_resources = 0x1008;
 constexpr std::int64_t ze_dependency_unavailable = 0x70020000;
 constexpr std::int64_t ze_unsupported_version = 0x78000002;
 
+/// ",0" or "0,,1". The runtime takes a comma at the end.
+bool has_empty_entry(std::string_view list) {
+  const std::string packed = replaced(list, " ", "");
+  return !list.empty() && (packed.empty() || packed.starts_with(',') || contains(packed, ",,"));
+}
+
 void hsa_start_failed(Examination& exam) {
   const Node& hsa = exam.api("hsa");
   if (hsa.status != Status::failed || exam.is_explained(hsa) || exam.in_wsl()) return;
@@ -24,7 +30,9 @@ void hsa_start_failed(Examination& exam) {
   std::string fix =
       "Use a ROCm release that fits the kernel's amdgpu driver, and check that no older libhsa-runtime64 "
       "comes first on the library path. `sudo dmesg | grep -iE 'kfd|amdgpu'` has the kernel's side.";
-  if (ended_with(hsa, {hsa_error})) {
+  if (ended_with(hsa, {hsa_error}) && has_empty_entry(exam.snapshot().variable("ROCR_VISIBLE_DEVICES").value_or(""))) {
+    fix = "ROCR_VISIBLE_DEVICES has an empty entry, which stops the runtime. Take it out, or unset the variable.";
+  } else if (ended_with(hsa, {hsa_error})) {
     fix =
         "The runtime could not query the GPU through libdrm. Install or update libdrm-amdgpu1, and check that the "
         "process may open the GPU's file in /dev/dri.";

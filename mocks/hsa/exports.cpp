@@ -64,6 +64,7 @@ Code hsa_init() {
   if (const auto code = enter_runtime("hsa_init").code) return static_cast<Code>(*code);
   const Status status = Machine::get().recording.root().status;
   if (status == Status::absent || status == Status::no_device) return codes::out_of_resources;
+  if (!Machine::get().can_start()) return codes::error;
   ++Machine::get().users;
   return codes::success;
 }

@@ -23,14 +23,16 @@ const Object* gpu_named(std::string_view item, const std::vector<const Object*>&
   return *std::find_if(gpus.begin(), gpus.end(), matches);
 }
 
-/// The first item that is wrong or repeated ends the list.
-std::vector<const Object*> visible_gpus(const std::vector<const Object*>& gpus) {
+/// The first item that is wrong or repeated ends the list. An empty one stops the runtime, and gives no list.
+std::optional<std::vector<const Object*>> visible_gpus(const std::vector<const Object*>& gpus) {
   const char* variable = std::getenv("ROCR_VISIBLE_DEVICES");
   if (variable == nullptr) return gpus;
   std::vector<const Object*> chosen;
-  for (std::string_view rest = variable; !rest.empty();) {
+  for (std::string_view rest = variable; !rest.empty() && chosen.size() < gpus.size();) {
     const std::size_t comma = std::min(rest.find(','), rest.size());
-    const Object* gpu = gpu_named(trimmed(rest.substr(0, comma)), gpus);
+    const std::string_view item = trimmed(rest.substr(0, comma));
+    if (item.empty()) return std::nullopt;
+    const Object* gpu = gpu_named(item, gpus);
     if (gpu == nullptr || std::count(chosen.begin(), chosen.end(), gpu) != 0) break;
     chosen.push_back(gpu);
     rest.remove_prefix(std::min(comma + 1, rest.size()));
@@ -62,12 +64,14 @@ Machine::Machine() {
     if (is_gpu(agent.place)) gpus.push_back(&agent);
   }
   // The chosen GPUs take the places of the first ones; other agents stay.
-  const std::vector<const Object*> chosen = visible_gpus(gpus);
-  auto next = chosen.begin();
+  const auto chosen = visible_gpus(gpus);
+  if (!chosen) return;
+  can_start_ = true;
+  auto next = chosen->begin();
   for (const Object* agent : all) {
     if (!is_gpu(agent->place)) {
       visible_.push_back(agent->handle);
-    } else if (next != chosen.end()) {
+    } else if (next != chosen->end()) {
       visible_.push_back((*next++)->handle);
     }
   }

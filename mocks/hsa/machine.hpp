@@ -34,6 +34,8 @@ class Machine {
   /// hsa_init less hsa_shut_down.
   std::atomic<int> users = 0;
 
+  /// False when ROCR_VISIBLE_DEVICES has an empty entry.
+  bool can_start() const { return can_start_; }
   /// Null for a handle that was not given out as one of this kind.
   const Object* find(Handle handle, std::string_view kind) const;
   /// In the order that ROCR_VISIBLE_DEVICES gives them.
@@ -48,6 +50,7 @@ class Machine {
 
   std::deque<Object> objects_;
   std::vector<Handle> visible_;
+  bool can_start_ = false;
 };
 
 }  // namespace traitinfo::hsa

@@ -1,6 +1,7 @@
 #include "backends/backend.hpp"
 
 #include <deque>
+#include <set>
 #include <string>
 
 #include "backends/hsa/agent.hpp"
@@ -20,6 +21,12 @@ std::vector<std::string> runtime_candidates() {
   return candidates;
 }
 
+/// A list that loops would otherwise give a million links between its copies.
+void drop_repeats(std::vector<Handle>& agents) {
+  std::set<std::uint64_t> seen;
+  std::erase_if(agents, [&](Handle agent) { return !seen.insert(agent.value).second; });
+}
+
 void collect_agents(const Runtime& runtime, Scope& root) {
   std::vector<Handle> agents;
   if (auto error = root.call(calls::agents, [&] { return runtime.list_agents(agents); })) {
@@ -27,6 +34,7 @@ void collect_agents(const Runtime& runtime, Scope& root) {
     return;
   }
   agents.resize(root.bounded(calls::agents, agents.size()));
+  drop_repeats(agents);
 
   std::deque<AgentReader> readers;
   std::optional<std::size_t> gpus = 0;

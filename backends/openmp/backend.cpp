@@ -1,5 +1,6 @@
 #include "backends/backend.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "backends/openmp/plugins.hpp"
@@ -31,8 +32,11 @@ void collect_offload_devices(Scope& root, std::size_t count) {
   for (std::size_t number = 0; number < count; ++number) {
     const Plugin& plugin = *found[number].first;
     const Gpu& gpu = found[number].second;
-    // It would join no other API's node, and so count as one more device.
-    if (gpu.pci.is_null() && gpu.uuid.is_null()) continue;
+    // With no identity of its own it would join no other API's node, and so count as one more device.
+    const auto is_alike = [&](const auto& other) {
+      return other.second.pci == gpu.pci && other.second.uuid == gpu.uuid;
+    };
+    if ((gpu.pci.is_null() && gpu.uuid.is_null()) || std::count_if(found.begin(), found.end(), is_alike) > 1) continue;
     const Value rows = Value::Record{{"derived.device_number", number}, {"derived.runtime", "GCC libgomp"},
                                      {"derived.plugin", plugin.name},   {"derived.name", gpu.name},
                                      {"derived.vendor", plugin.vendor}, {"derived.pci", gpu.pci},

@@ -138,7 +138,9 @@ Coverage cover_chosen(const Snapshot& snapshot, const std::vector<Device>& devic
   Coverage coverage;
   for (std::size_t i = 0; i < devices.size(); ++i) {
     const bool is_chosen = question.selectors.empty() ? !is_unexposed_tile(devices[i]) : chosen.contains(i);
-    if (is_chosen || question.all_devices) coverage.devices.push_back(devices[i]);
+    const auto matches_it = [&](const Selector& selector) { return matches(selector, devices[i]); };
+    const bool is_eligible = question.selectors.empty() || std::ranges::any_of(question.selectors, matches_it);
+    if (is_chosen || (question.all_devices && is_eligible)) coverage.devices.push_back(devices[i]);
   }
   // A layered API has only devices that the others or the bus show too.
   const auto may_add_devices = [&](const Api* api) {

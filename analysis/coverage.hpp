@@ -15,8 +15,8 @@ struct Question {
   /// What is printed or tested.
   std::vector<NamedField> fields = {};
   std::vector<Condition> where = {};
-  /// The snapshot is already narrowed to these, and to the APIs of --api.
   std::vector<Selector> selectors = {};
+  /// The snapshot is already narrowed to the APIs of --api.
   bool names_apis = false;
   bool all_devices = false;
 };

@@ -90,26 +90,6 @@ std::vector<std::string> user_names() {
   return names;
 }
 
-void select_devices(Snapshot& snapshot, const std::vector<Selector>& selectors) {
-  const std::vector<Device> devices = find_devices(snapshot);
-  for (const Selector& selector : selectors) {
-    if (std::any_of(devices.begin(), devices.end(), [&](const Device& d) { return matches(selector, d); })) continue;
-    if (selector.api != nullptr && snapshot.find(selector.api->name) == nullptr) {
-      throw NoSuchDevice(
-          formatted("no device matches '{}', as {} was not read; see --api", selector.text, selector.api->title),
-          exit_answer_is_no);
-    }
-    if (may_hide(snapshot, selector)) {
-      throw NoSuchDevice(
-          formatted("no device matches '{}', and a driver failed; run `traitinfo doctor`", selector.text),
-          exit_driver_failed);
-    }
-    throw NoSuchDevice(formatted("no device matches '{}'; `traitinfo -l` lists them", selector.text),
-                       exit_answer_is_no);
-  }
-  keep_selected(snapshot, selectors);
-}
-
 }  // namespace
 
 void note_option(Snapshot& snapshot, std::string_view name, Value value) {
@@ -133,6 +113,25 @@ std::vector<const Api*> chosen_apis(const Arguments& arguments) {
   std::copy_if(all_apis().begin(), all_apis().end(), std::back_inserter(apis),
                [&](const Api* api) { return std::count(names.begin(), names.end(), api->name) != 0; });
   return apis;
+}
+
+void require_matches(const Snapshot& snapshot, const std::vector<Selector>& selectors) {
+  const std::vector<Device> devices = find_devices(snapshot);
+  for (const Selector& selector : selectors) {
+    if (std::any_of(devices.begin(), devices.end(), [&](const Device& d) { return matches(selector, d); })) continue;
+    if (selector.api != nullptr && snapshot.find(selector.api->name) == nullptr) {
+      throw NoSuchDevice(
+          formatted("no device matches '{}', as {} was not read; see --api", selector.text, selector.api->title),
+          exit_answer_is_no);
+    }
+    if (may_hide(snapshot, selector)) {
+      throw NoSuchDevice(
+          formatted("no device matches '{}', and a driver failed; run `traitinfo doctor`", selector.text),
+          exit_driver_failed);
+    }
+    throw NoSuchDevice(formatted("no device matches '{}'; `traitinfo -l` lists them", selector.text),
+                       exit_answer_is_no);
+  }
 }
 
 void redact_if_asked(Snapshot& snapshot, const Arguments& arguments) {
@@ -164,7 +163,8 @@ Snapshot read_machine(const Arguments& arguments, const Needs& needs) {
     note_option(snapshot, "api", chosen);
   }
   if (!selectors.empty()) {
-    select_devices(snapshot, selectors);
+    require_matches(snapshot, selectors);
+    keep_selected(snapshot, selectors);
     note_option(snapshot, "device", Value::list_of(arguments.values("device")));
   }
   redact_if_asked(snapshot, arguments);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/selection.hpp"
 #include "tools/command.hpp"
 #include "traits/request.hpp"
 #include "traits/snapshot.hpp"
@@ -32,6 +33,9 @@ class NoSuchDevice : public std::runtime_error {
 
 /// The snapshot that the shared options describe: this machine's or --from's, narrowed by --api and -d, and redacted.
 Snapshot read_machine(const Arguments& arguments, const Needs& needs = {});
+
+/// Throws NoSuchDevice unless each selector matches a device.
+void require_matches(const Snapshot& snapshot, const std::vector<Selector>& selectors);
 
 /// Replaces what identifies the machine and its user, if there is a --redact. No node moves.
 void redact_if_asked(Snapshot& snapshot, const Arguments& arguments);

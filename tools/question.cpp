@@ -31,11 +31,15 @@ std::vector<NamedField> fields_read_for(const Question& question) {
   return fields;
 }
 
+bool asks_for_parent(const Question& question) {
+  const auto is_parent = [](const NamedField& field) { return field.origin == NamedField::Origin::parent; };
+  return std::ranges::any_of(fields_read_for(question), is_parent);
+}
+
 /// Alone, a management API needs no UUIDs to tell its devices apart: it has one driver, and nests its partitions.
 bool needs_uuids(const Question& question, const std::vector<const Api*>& named) {
-  const auto is_parent = [](const NamedField& field) { return field.origin == NamedField::Origin::parent; };
-  return named.size() != 1 || named.front()->rank != Rank::management ||
-         std::ranges::any_of(fields_read_for(question), is_parent);
+  return named.size() != 1 || named.front()->rank != Rank::management || !question.selectors.empty() ||
+         asks_for_parent(question);
 }
 
 Needs needs_of(const Question& question, const std::vector<const Api*>& named) {
@@ -102,15 +106,21 @@ void Inquiry::read_in_stages(Arguments arguments) {
   std::vector<const Api*> others;
   for (const Api* api : all_apis()) (is_needed_at_once(api, question_) ? needs.apis : others).push_back(api);
   if (arguments.has("from") || arguments.has("api")) others.clear();
-  try {
+  // Only its siblings may show that a device is a part of a card.
+  if (asks_for_parent(question_)) arguments.options.erase("device");
+  const auto read_selected = [&] {
     snapshot_ = read_machine(arguments, needs);
+    require_matches(snapshot_, question_.selectors);
+  };
+  try {
+    read_selected();
   } catch (const NoSuchDevice&) {
     // An address or a UUID may be that of a card which only the other APIs see.
     const auto names_api = [](const Selector& selector) { return selector.api != nullptr; };
     if (others.empty() || std::ranges::all_of(question_.selectors, names_api)) throw;
     others.clear();
     needs.apis.clear();
-    snapshot_ = read_machine(arguments, needs);
+    read_selected();
   }
   coverage_ = cover(snapshot_, question_);
 
@@ -121,7 +131,6 @@ void Inquiry::read_in_stages(Arguments arguments) {
   needs.apis = others;
   Snapshot more = read_machine(arguments, needs);
   std::ranges::move(more.apis, std::back_inserter(snapshot_.apis));
-  keep_selected(snapshot_, question_.selectors);
   coverage_ = cover(snapshot_, question_);
 }
 

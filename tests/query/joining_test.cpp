@@ -131,6 +131,12 @@ TEST(Joining, OpenClsTilesMeetLevelZerosByUuid) {
               ElementsAre("0,0:1,0000:09:00.0", "1,0:0,0000:09:00.0"));
 }
 
+TEST(Joining, ASelectedPartIsStillAPartWithoutItsSiblings) {
+  const Words apis = {opencl_with({{opencl_card(0, 9, uuid_a), opencl_card(1, 9, uuid_b)}})};
+  EXPECT_EQ(on_apis(apis, {"get", "index.opencl,parent", "-d", "0:1"}).out, "0:1,0000:09:00.0\n");
+  EXPECT_EQ(on_apis(apis, {"get", "parent", "-d", "0:2"}).status, 1);
+}
+
 TEST(Joining, TheCpuIsOneDeviceUnderFourApisAndTheHostDescribesIt) {
   const Result cpu = stored(mixed, {"get", "--all-devices", "--where", "type==cpu",
                                     "name,memory,compute_units,index.hsa,index.opencl,index.sycl,apis"});

@@ -42,6 +42,7 @@ TEST(Selectors, AnAddressStandsForWhatAProgramGetsOfTheCard) {
     EXPECT_EQ(stored("mig", {"get", "index.nvml", "-d", selector}).out, index);
     EXPECT_EQ(live("mig", {"get", "index.nvml", "-d", selector}).out, index);
   }
+  EXPECT_EQ(live("mig", {"get", "index.nvml", "-d", "01:00.0", "--all-devices"}).out, "0\n0:0\n0:1\n0:2\n");
   EXPECT_EQ(live("two-tile-card", {"get", "memory", "-d", "level-zero:0.1"}).out, "68719476736\n");
 }
 

@@ -144,7 +144,8 @@ void icd_duplicate(Examination& exam) {
     }
     const std::string& library = one.node->library.empty() ? one.name : one.node->library;
     if (reported.insert(library).second)
-      exam.raise(formatted("{} is registered more than once", library), evidence, fix);
+      exam.raise(formatted("{} is registered more than once", library), evidence,
+                 "A loader that does not notice lists each of its devices twice. Keep one of these registrations.");
   }
 
   // Two copies of one driver: platforms of one name that list the same devices.

@@ -1,6 +1,6 @@
 // race ROUNDS PAUSE-MS COMMAND... [:: COMMAND...]...
-// Runs the commands in turn, round after round, and prints a line for each: its median wall time in microseconds and
-// its peak memory in KiB. A command counts as running until it has exited and its output is closed, as for `$(...)`.
+// Runs the commands in shuffled rounds, and prints a line for each: its median wall time in microseconds and its
+// peak memory in KiB. A command counts as running until it has exited and its output is closed, as for `$(...)`.
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -12,6 +12,8 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
+#include <random>
 #include <string_view>
 #include <thread>
 #include <vector>
@@ -64,9 +66,13 @@ int main(int count, char** words, char** environment) {
     runners.back().words.push_back(ends ? nullptr : words[at]);
     if (ends && at != count) runners.emplace_back();
   }
+  // NVIDIA's driver starts up to a third faster after some programs than after others, so no order is fair.
+  std::vector<std::reference_wrapper<Runner>> order(runners.begin(), runners.end());
+  std::mt19937 random(std::random_device{}());
   // Round 0 warms the caches and is not counted.
   for (int round = 0; round <= std::atoi(words[1]); ++round) {
-    for (Runner& runner : runners) {
+    std::shuffle(order.begin(), order.end(), random);
+    for (Runner& runner : order) {
       // A driver's teardown outlasts its program, and would be charged to the next.
       std::this_thread::sleep_for(std::chrono::milliseconds(std::atoi(words[2])));
       if (!run_once(runner, environment)) {

@@ -21,9 +21,20 @@ bool is_for_people(const Answer& answer, const RowFilter& filter) {
   return answer.trait == nullptr || !answer.trait->is_internal || (answer.error && answer.error->is_fatal());
 }
 
-OutlineRow answer_row(const Answer& answer) {
+// What a refusal's code means, where the API's table says so.
+std::string_view meaning_of(const Error& error, const Api* api) {
+  for (const Name& known : api != nullptr && error.code ? api->errors : std::span<const Name>()) {
+    if (known.symbol == error.name && error.detail.empty()) return known.label;
+  }
+  return "";
+}
+
+OutlineRow answer_row(const Answer& answer, const Api* api) {
   OutlineRow row{human_label(answer), printable(answer.symbol), human_items(answer)};
   if (answer.error) {
+    if (const auto meaning = meaning_of(*answer.error, api); !meaning.empty()) {
+      row.items = {formatted("(refused: {})", meaning)};
+    }
     row.emphasis = answer.error->is_fatal() ? Emphasis::error : Emphasis::quiet;
   } else if (answer.trait != nullptr && answer.trait->format.style == Style::words &&
              answer.trait->format.unit == " ") {
@@ -87,7 +98,7 @@ void add_answers(Outline& outline, const RowFilter& filter) {
       outline.sections.push_back({std::string(title)});
     }
     const auto line = whole_line(node, at, filter);
-    outline.sections.back().rows.push_back(line.empty() ? answer_row(answer) : shared_row(line));
+    outline.sections.back().rows.push_back(line.empty() ? answer_row(answer, outline.place.api()) : shared_row(line));
     if (!line.empty()) at += line.size() - 1;
   }
 }
@@ -133,7 +144,9 @@ Outline outline_at(const Place& place, const RowFilter& filter) {
       outline.children.push_back(std::move(below));
   }
   for (const auto& [table, nodes] : grids) {
-    const std::string_view title = table->rows.empty() ? "" : table->rows.front().section;
+    std::string_view title = table->rows.empty() ? "" : table->rows.front().section;
+    // The grid's first column says that already.
+    if (title == table->title) title = "";
     if (Grid grid = grid_of(nodes, filter); !grid.empty()) outline.sections.push_back({std::string(title), {}, grid});
   }
   return outline;

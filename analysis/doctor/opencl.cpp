@@ -106,6 +106,11 @@ void icd_rejected(Examination& exam) {
     raise_broken(exam, one, "names a library that is no OpenCL driver", reinstall_or_remove(one));
   }
   for (const Registration& one : claim_outcome(exam, "unlisted")) {
+    // The backend gives a cause only for a folder that lacks its final slash.
+    if (one.node->failure) {
+      raise_broken(exam, one, "is not found by the loader", "Run `export OCL_ICD_VENDORS=$OCL_ICD_VENDORS/`.");
+      continue;
+    }
     raise_broken(exam, one, "names a driver that the loader does not accept",
                  "The loader tells why with `OCL_ICD_DEBUG=7` or `OCL_ICD_ENABLE_TRACE=1`. If the driver does not list "
                  "cl_khr_icd, update it, or run `export OCL_ICD_ASSUME_ICD_EXTENSION=1`.");

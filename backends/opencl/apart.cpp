@@ -40,11 +40,18 @@ Node* registration_in(Node& api_node, std::size_t index) {
   return nullptr;
 }
 
-std::vector<WorkerPart> pairs_of_healthy(const std::vector<const Node*>& registrations) {
+bool starts_alone(const Node& api_node, const Node& registration) {
+  const auto is_its_dead_platform = [&](const Node& node) {
+    return node.library == registration.library && was_killed(node) && stopped_early(node);
+  };
+  return (registration.status == Status::ok || registration.status == Status::no_device) &&
+         std::ranges::none_of(api_node.children, is_its_dead_platform);
+}
+
+std::vector<WorkerPart> pairs_of_healthy(const Node& api_node) {
   std::vector<const Node*> healthy;
-  for (const Node* registration : registrations) {
-    if (registration->status == Status::ok || registration->status == Status::no_device)
-      healthy.push_back(registration);
+  for (const Node* registration : api_node.children_of("registration")) {
+    if (starts_alone(api_node, *registration)) healthy.push_back(registration);
   }
   std::vector<WorkerPart> parts;
   for (std::size_t a = 0; a < healthy.size(); ++a) {
@@ -60,7 +67,7 @@ void join_single(Node& api_node, std::size_t index, Node part_node) {
   Node* registration = registration_in(api_node, index);
   if (registration == nullptr) return;
   if (Node* probed = registration_in(part_node, index)) *registration = *probed;
-  registration->output = part_node.output;
+  if (!contains(registration->output, part_node.output)) registration->output += part_node.output;
   if (is_failure(part_node.status) && !is_failure(registration->status)) {
     registration->status = part_node.status;
     registration->failure = part_node.failure;
@@ -117,9 +124,8 @@ std::vector<WorkerPart> split_by_driver(const Node& api_node) {
     for (const Node* registration : registrations) parts.push_back(part_for({registration}));
     return parts;
   }
-  const bool is_explained = std::ranges::any_of(api_node.children, was_killed);
-  return is_explained || api_node["icd.pairs_tried"].is_set() ? std::vector<WorkerPart>()
-                                                              : pairs_of_healthy(registrations);
+  // Also when one driver is guilty already: without it, two others may still crash.
+  return api_node["icd.pairs_tried"].is_set() ? std::vector<WorkerPart>() : pairs_of_healthy(api_node);
 }
 
 void join_driver(Node& api_node, const WorkerPart& part, Node part_node) {

@@ -5,7 +5,7 @@
 #include "backends/backend.hpp"
 
 // All of OpenCL's drivers start in one call, so one bad driver takes the rest with it. When that happens each is read
-// in a worker of its own; and if all are healthy alone, each pair is started to find those that crash together.
+// in a worker of its own; then each pair of the healthy ones is started, to find those that crash together.
 
 namespace traitinfo::opencl {
 

@@ -1,5 +1,6 @@
 #include "backends/opencl/contexts.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <map>
@@ -13,6 +14,8 @@
 
 namespace traitinfo::opencl {
 namespace {
+
+constexpr std::size_t longest_build_log = 4096;
 
 /// For each of image_accesses, the image types that allow it.
 using ImageSupport = std::array<std::set<Uint>, image_accesses.size()>;
@@ -61,6 +64,12 @@ Listing devices_of_new_context(const Loader& loader, const Property* properties,
 
 Reply count_of(const Listing& listing) {
   return listing.error ? Reply::failed(*listing.error) : Reply::of(listing.handles.size());
+}
+
+bool has_hung_in_a_context(const Request& request) {
+  return std::ranges::any_of(request.fatal_calls, [](const FatalCall& call) {
+    return call.error.name == Error::timeout && call.error.call.starts_with("clCreateContext");
+  });
 }
 
 }  // namespace
@@ -126,7 +135,8 @@ Reply DeviceContext::kernel_multiple() {
       const Reply log = fetch_sized([&](std::size_t capacity, void* out, std::size_t* size) {
         return loader_.get_build_info(program, device_, param_id::program_build_log, capacity, out, size);
       });
-      if (log.bytes) error->detail = valid_utf8(trimmed(std::string_view(*log.bytes).substr(0, log.bytes->find('\0'))));
+      if (!log.bytes) return code::success;
+      error->detail = valid_utf8(trimmed(log.bytes->substr(0, std::min(log.bytes->find('\0'), longest_build_log))));
       return code::success;
     });
   }
@@ -164,7 +174,11 @@ void read_null_platform(const Loader& loader, Scope& root) {
   Scope scope = root.child("null_platform", std::nullopt);
   scope.read([&](const Trait& trait) {
     if (trait.query.call == "clGetPlatformInfo") return query_info(loader.get_platform_info, nullptr, trait, scope);
-    if (trait.query.call != "clGetDeviceIDs") return count_of(devices_of_new_context(loader, nullptr, trait.query.id));
+    if (trait.query.call != "clGetDeviceIDs") {
+      // These would open devices that were not selected, or wait again for a driver that hangs.
+      if (!scope.request().skipped.empty() || has_hung_in_a_context(scope.request())) return Reply{};
+      return count_of(devices_of_new_context(loader, nullptr, trait.query.id));
+    }
     Uint count = 0;
     const Int status = loader.get_device_ids(nullptr, device_type::all, 0, nullptr, &count);
     if (status == code::device_not_found) return Reply::of(0);

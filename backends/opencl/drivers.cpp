@@ -49,13 +49,15 @@ std::optional<Driver> start_driver(Scope& root, std::size_t index, const Registr
     const bool is_dangling = registration.unreadable->detail == std::strerror(ENOENT);
     return conclude(scope, "unreadable", is_dangling ? Status::absent : Status::failed, registration.unreadable);
   }
-  if (trimmed(registration.name).empty()) return conclude(scope, "empty", Status::absent);
+  std::optional<Error> flaw;
+  if (!registration.flaw.empty()) flaw = Error{.name = "malformed", .detail = std::string(registration.flaw)};
+  if (trimmed(registration.name).empty()) return conclude(scope, "empty", Status::absent, flaw);
 
-  const auto library = Library::open(scope, {registration.name});
+  const auto library = Library::open(scope, {registration.name}, registration.binding);
   if (!library) {
     const Status status = scope.node().status;
-    const char* outcome = status == Status::absent ? "missing" : status == Status::failed ? "unloadable" : "failed";
-    return conclude(scope, outcome, Status::none);
+    if (status == Status::absent) return conclude(scope, "missing", status, flaw);
+    return conclude(scope, status == Status::failed ? "unloadable" : "failed", Status::none);
   }
   if (is_a_loader(*library, loader)) return conclude(scope, "loader", Status::none);
 
@@ -80,7 +82,8 @@ std::optional<Driver> start_driver(Scope& root, std::size_t index, const Registr
   }
   if (is_failure(scope.node().status)) return conclude(scope, "failed", Status::none);
   if (platforms.handles.empty()) return conclude(scope, "no-platforms", Status::no_device, platforms.error);
-  return Driver{index, valid_utf8(outside_sysroot(registration.file)), library->path(), std::move(platforms.handles)};
+  return Driver{index, valid_utf8(outside_sysroot(registration.file)), library->path(), std::move(platforms.handles),
+                flaw};
 }
 
 void judge_drivers(Scope& root, const std::vector<Driver>& drivers, const std::vector<Handle>& platforms) {
@@ -88,7 +91,7 @@ void judge_drivers(Scope& root, const std::vector<Driver>& drivers, const std::v
     Scope scope = root.child("registration", driver.registration);
     const Driver& first = *std::ranges::find(drivers, driver.library, &Driver::library);
     if (std::ranges::none_of(platforms, [&](Handle platform) { return offers(driver, platform); })) {
-      conclude(scope, "unlisted", Status::none);
+      conclude(scope, "unlisted", driver.flaw ? Status::absent : Status::none, driver.flaw);
     } else {
       conclude(scope, &first == &driver ? "loaded" : "duplicate", Status::ok);
     }

@@ -17,6 +17,8 @@ struct Driver {
   std::string file = {};
   std::string library = {};
   std::vector<Handle> platforms = {};
+  /// Why the loader may not have used it.
+  std::optional<Error> flaw = {};
 };
 
 /// Records what the file or variable says, which is known even if the driver never returns.

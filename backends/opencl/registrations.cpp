@@ -38,13 +38,16 @@ std::optional<std::string> leading_bytes(const std::string& path, std::size_t li
 struct LoaderHabits {
   bool is_ocl_icd = false;
   bool reads_file_names = false;
+  /// Older Khronos loaders, the CUDA toolkit's among them, put nothing between the folder and a file's name.
+  bool needs_final_slash = false;
   std::string folder = "/etc/OpenCL/vendors";
 };
 
 LoaderHabits habits_of(const std::string& loader_file) {
   const std::string image = leading_bytes(loader_file, std::size_t{4} << 20).value_or("");
   LoaderHabits habits{.is_ocl_icd = contains(image, "OPENCL_VENDOR_PATH"),
-                      .reads_file_names = contains(image, "OCL_ICD_FILENAMES")};
+                      .reads_file_names = contains(image, "OCL_ICD_FILENAMES"),
+                      .needs_final_slash = contains(image, "/OpenCL/vendors/")};
   const std::size_t ending = image.find("/OpenCL/vendors");
   if (ending != std::string::npos) {
     const char* whole = &image[image.rfind('\0', ending) + 1];
@@ -53,15 +56,26 @@ LoaderHabits habits_of(const std::string& loader_file) {
   return habits;
 }
 
+/// A CR is left out here, since it has a row of its own.
+std::string_view flaw_in(std::string_view content, std::string_view name) {
+  if (content.starts_with("\xEF\xBB\xBF")) return "the file begins with a byte-order mark";
+  if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF")) return "the file is in UTF-16";
+  if (name.ends_with('\r')) name.remove_suffix(1);
+  if (trimmed(content).empty()) return "";
+  if (trimmed(name).empty() || name.starts_with('#')) return "the name must be on the first line";
+  if (contains(name, "\n")) return "this loader takes all the lines for one name";
+  return trimmed(name) != name ? "the name has blanks around it" : "";
+}
+
 Registration read_icd_file(const std::string& path, const LoaderHabits& habits) {
   constexpr std::size_t longest_path = 4096;
-  auto content = leading_bytes(path, longest_path);
+  const auto content = leading_bytes(path, longest_path);
   if (!content) return {.file = path, .unreadable = Error{.name = "unreadable", .detail = std::strerror(errno)}};
   // ocl-icd takes the first line, and the Khronos loader everything but a final LF.
-  content->resize(std::min(content->size(), content->find('\0')));
-  if (habits.is_ocl_icd) content->resize(std::min(content->size(), content->find('\n')));
-  if (content->ends_with('\n')) content->pop_back();
-  return {.file = path, .name = *content};
+  std::string name = content->substr(0, content->find('\0'));
+  if (habits.is_ocl_icd) name.resize(std::min(name.size(), name.find('\n')));
+  if (name.ends_with('\n')) name.pop_back();
+  return {.file = path, .name = name, .flaw = flaw_in(*content, name)};
 }
 
 std::vector<Registration> read_icd_folder(const std::string& folder, const LoaderHabits& habits) {
@@ -93,8 +107,14 @@ std::vector<Registration> chosen_by_ocl_icd(const std::string& default_folder, c
 
 std::vector<Registration> chosen_by_khronos(const std::string& default_folder, const LoaderHabits& habits) {
   const std::string folder = environment_variable("OCL_ICD_VENDORS").value_or(default_folder);
-  if (folder.empty() || folder == default_folder || names_folder(folder)) return read_icd_folder(folder, habits);
-  return {{.file = "OCL_ICD_VENDORS", .name = folder, .ignored = true}};
+  if (!folder.empty() && folder != default_folder && !names_folder(folder)) {
+    return {{.file = "OCL_ICD_VENDORS", .name = folder, .ignored = true}};
+  }
+  std::vector<Registration> found = read_icd_folder(folder, habits);
+  if (habits.needs_final_slash && folder != default_folder && !folder.ends_with('/')) {
+    for (Registration& registration : found) registration.flaw = "this loader needs a / at the end of OCL_ICD_VENDORS";
+  }
+  return found;
 }
 
 }  // namespace
@@ -112,6 +132,9 @@ Registry read_registry(const std::string& loader_file) {
   for (Registration& chosen :
        habits.is_ocl_icd ? chosen_by_ocl_icd(folder, habits) : chosen_by_khronos(folder, habits)) {
     registry.in_use.push_back(std::move(chosen));
+  }
+  for (Registration& registration : registry.in_use) {
+    registration.binding = habits.is_ocl_icd ? Binding::lazy : Binding::now;
   }
   return registry;
 }

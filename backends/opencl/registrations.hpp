@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "traits/engine.hpp"
+#include "backends/system/library.hpp"
 
 // What is registered with the loader, learnt from files and variables alone: no driver's code runs here.
 
@@ -20,6 +20,10 @@ struct Registration {
   std::optional<Error> unreadable = {};
   /// This loader does not read the variable.
   bool ignored = false;
+  /// How this loader opens it.
+  Binding binding = Binding::lazy;
+  /// What a person overlooks and the loader does not forgive; empty if nothing.
+  std::string_view flaw = {};
 };
 
 struct Registry {

@@ -26,14 +26,14 @@ bool says_not_installed(std::string_view message, std::string_view candidate) {
 
 }  // namespace
 
-std::optional<Library> Library::open(Scope& scope, const std::vector<std::string>& candidates) {
+std::optional<Library> Library::open(Scope& scope, const std::vector<std::string>& candidates, Binding binding) {
   std::optional<Error> failure;
   for (std::uint32_t attempt = 0; attempt < candidates.size(); ++attempt) {
     const std::string& name = candidates[attempt];
     void* handle = nullptr;
     std::string message;
     const auto load = [&] {
-      handle = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
+      handle = ::dlopen(name.c_str(), (binding == Binding::now ? RTLD_NOW : RTLD_LAZY) | RTLD_LOCAL);
       if (handle == nullptr) message = ::dlerror();
       return 0;
     };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,12 +9,16 @@
 
 namespace traitinfo {
 
+/// When a library's own undefined functions are looked up: `now` refuses one that misses any.
+enum class Binding : std::uint8_t { lazy, now };
+
 /// A vendor's shared library. It is never closed: drivers crash and hang in their destructors.
 class Library {
  public:
   /// Loads the first candidate that is installed, and records its real path on `scope`. Otherwise sets the scope's
   /// status: `absent`, or `failed` with the linker's message when a candidate is there but does not load.
-  static std::optional<Library> open(Scope& scope, const std::vector<std::string>& candidates);
+  static std::optional<Library> open(Scope& scope, const std::vector<std::string>& candidates,
+                                     Binding binding = Binding::lazy);
   /// The library, if something in this process has loaded it already.
   static std::optional<Library> already_loaded(const std::string& name);
 

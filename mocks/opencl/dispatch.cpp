@@ -45,7 +45,7 @@ std::array<void*, slot_count> make_dispatch_table() {
   };
   put(get_platform_info, {slot::get_platform_info});
   put(get_device_ids, {slot::get_device_ids});
-  put(get_device_info, {3});
+  put(get_device_info, {slot::get_device_info});
   put(create_context, {4});
   put(create_context_from_type, {5});
   put(get_context_info, {8});

@@ -94,7 +94,8 @@ void stage_drivers(mock::Stage& stage, const Node& api_node, const std::string& 
 void stage(mock::Stage& stage, const Node& api_node) {
   const std::string folder = vendors_folder(api_node);
   std::filesystem::create_directories(stage.path_of(folder));
-  stage.set_variable("OCL_ICD_VENDORS", stage.path_of(folder));
+  // The CUDA toolkit's loader puts nothing between the folder and a file's name.
+  stage.set_variable("OCL_ICD_VENDORS", stage.path_of(folder) + "/");
   for (const char* name : {"OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH", "OPENCL_LAYERS"}) stage.unset_variable(name);
   stage.replace_library(api_node, {front_library, "libOpenCL.so"});
   if (api_node.status == Status::absent) return;

@@ -100,6 +100,7 @@ using Release = Int(Handle object);
 namespace slot {
 inline constexpr std::size_t get_platform_info = 1;
 inline constexpr std::size_t get_device_ids = 2;
+inline constexpr std::size_t get_device_info = 3;
 }  // namespace slot
 
 }  // namespace traitinfo::opencl

@@ -130,7 +130,7 @@ constexpr Table opencl_tables[] = {
     {.kind = "offline_device", .title = "Offline device", .rows = offline_device_rows, .layout = Layout::grid},
     {.kind = "null_platform", .title = "When a program names no platform", .rows = null_platform_rows},
     {.kind = "loader", .title = "Loader", .rows = loader_rows, .raw = {.tag = "OCLICD"}},
-    {.kind = "registration", .title = "Registration", .rows = registration_rows, .layout = Layout::grid},
+    {.kind = "registration", .title = "Registration", .rows = registration_rows, .layout = Layout::grid, .name_symbol = "icd.file"},
     {.kind = "unregistered", .title = "Unregistered driver", .rows = unregistered_rows, .layout = Layout::grid},
 };
 // clang-format on

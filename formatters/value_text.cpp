@@ -190,7 +190,6 @@ std::string raw_element(const Type& type, const Format& format, const Value& val
   switch (format.style) {
     case Style::hex:
     case Style::version:
-    case Style::bit_ranges:
       return hex_text(type, value);
     case Style::boolean: {
       const Name* name = find_name(type.names, std::uint64_t{value.is_set() ? 1U : 0U});

@@ -75,7 +75,7 @@ std::vector<Case> cases() {
       {"bit_set", types::flags("f", 4, bit_names), as::names, memory(0x37), "first; C; 0x32", "A | C | 0x32"},
       {"no_bits", types::flags("f", 4, bit_names), as::names, memory(0), "", ""},
       {"bit_array", types::bit_array("b", 2, bit_names), as::names, "\x12\x01", "first; C; 0x8", "A | C | 0x8"},
-      {"bit_ranges", u32, as::bit_ranges, memory(0x10F), "0-3, 8", "0x10f"},
+      {"bit_ranges", u32, as::bit_ranges, memory(0x10F), "0-3, 8", "271"},
       {"words", types::chars(), as::words, " a  b \0"s, "a; b", " a  b "},
       {"kernels", types::chars(), as::words_split_at(";"), "a b;c\0"s, "a b; c", "a b;c"},
       {"padded_name", types::chars(), as::text, "  Xeon \0"s, "Xeon", "  Xeon "},

@@ -21,3 +21,7 @@ if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(TRAITINFO_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()

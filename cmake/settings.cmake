@@ -2,6 +2,7 @@
 
 option(TRAITINFO_WERROR "Treat warnings as errors" OFF)
 option(TRAITINFO_SANITIZE "Build the program and the tests with ASan and UBSan" OFF)
+option(TRAITINFO_FUZZ "Build the fuzzers too; needs clang and TRAITINFO_SANITIZE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

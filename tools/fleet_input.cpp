@@ -167,6 +167,8 @@ void add_to_census(const SnapshotText& input, const std::vector<const Api*>& api
     census.add(snapshot, input.origin);
   } catch (const UserError& error) {
     census.add({input.origin, error.what()});
+  } catch (const std::bad_alloc&) {
+    census.add({input.origin, std::string(memory_refusal)});
   }
 }
 

@@ -7,6 +7,7 @@
 #include <rapidjson/stringbuffer.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <iterator>
 
@@ -24,14 +25,19 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
  public:
   bool Null() { return add(Value()); }
   bool Bool(bool truth) { return add(truth); }
-  bool Int(int number) { return add(number); }
-  bool Uint(unsigned number) { return add(number); }
-  bool Int64(std::int64_t number) { return add(number); }
-  bool Uint64(std::uint64_t number) { return add(number); }
-  bool Double(double number) {
+  // Numbers come as text: RapidJSON's own conversion reads past its tables for some exponents.
+  bool RawNumber(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    const char* end = text + length;
+    if (std::uint64_t natural = 0; reads_all(std::from_chars(text, end, natural), end)) return add(natural);
+    if (const auto negative = parse_integer({text, length})) return add(*negative);
+    const auto number = parse_real({text, length});
+    if (!number) {
+      refusal_ = "it holds a number that is out of range";
+      return false;
+    }
     // Other tools write 1.0 as 1, and 1000000 as 1e6.
-    const bool whole = std::trunc(number) == number && std::abs(number) <= static_cast<double>(exact_limit);
-    return whole ? add(static_cast<std::int64_t>(number)) : add(number);
+    const bool whole = std::trunc(*number) == *number && std::abs(*number) <= static_cast<double>(exact_limit);
+    return whole ? add(static_cast<std::int64_t>(*number)) : add(*number);
   }
   bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
     return add(std::string_view(text, length));
@@ -60,6 +66,9 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
   const std::string& refusal() const { return refusal_; }
 
  private:
+  static bool reads_all(std::from_chars_result result, const char* end) {
+    return result.ec == std::errc() && result.ptr == end;
+  }
   template <typename Content>
   bool add(Content&& content) {
     values_.emplace_back(std::forward<Content>(content));
@@ -143,7 +152,8 @@ Value parse_json(std::string_view text) {
   rapidjson::InsituStringStream stream(buffer.data());
   ValueBuilder builder;
   rapidjson::Reader reader;
-  const auto result = reader.Parse<rapidjson::kParseInsituFlag | rapidjson::kParseFullPrecisionFlag>(stream, builder);
+  const auto result =
+      reader.Parse<rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag>(stream, builder);
   // RapidJSON takes a NUL for the end of the text.
   const std::size_t stop = result.IsError() ? result.Offset() : stream.Tell();
   if (!result.IsError() && stop == text.size()) return builder.take();
@@ -152,6 +162,9 @@ Value parse_json(std::string_view text) {
   if (trimmed(text).empty()) throw UserError("it is empty");
   const auto line = std::count(text.begin(), text.begin() + std::min(stop, text.size()), '\n') + 1;
   if (stop >= text.size()) throw UserError(formatted("its JSON is cut short at line {}", line));
+  if (result.Code() == rapidjson::kParseErrorDocumentRootNotSingular) {
+    throw UserError(formatted("more follows the end of its JSON, at line {}", line));
+  }
   std::string cause = result.IsError() ? lower_case(rapidjson::GetParseError_En(result.Code())) : "a NUL byte.";
   cause.pop_back();
   throw UserError(formatted("it is not valid JSON: line {}: {}", line, cause));

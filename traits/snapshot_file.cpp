@@ -1,9 +1,12 @@
 #include "traits/snapshot_file.hpp"
 
+#include <sys/stat.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <set>
 
 #include "traits/json.hpp"
 #include "traits/node_json.hpp"
@@ -20,11 +23,43 @@ std::string_view document_in(std::string_view text) {
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   if (is_utf16_or_binary(text)) throw UserError(std::string(utf16_refusal));
   if (trimmed(text).empty() || trimmed(text).starts_with('{')) return text;
-  const std::size_t start = text.find("\n{");
+  std::size_t start = text.find("\n{");
+  // What clush saved of one node has "host: " before it.
+  if (start == std::string_view::npos) start = text.find(" {\"format\"");
   if (start == std::string_view::npos || !contains(text, "\"traitinfo\"")) {
     throw UserError(formatted("it is not a snapshot from `traitinfo --json`; {}", import_hint));
   }
   return text.substr(start + 1, text.find("\n```", start) - start);
+}
+
+bool is_ascii(std::string_view text) {
+  std::uint64_t bits = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    bits |= word;
+  }
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  return (bits & 0x8080808080808080U) == 0;
+}
+
+Value parse_document(std::string_view text) {
+  try {
+    Value document = parse_json(text);
+    if (!is_ascii(text) && !is_utf8(text)) throw UserError("it is not UTF-8; convert it with iconv -t UTF-8");
+    return document;
+  } catch (const UserError& error) {
+    constexpr std::string_view opening = R"({"format":"traitinfo")";
+    if (text.find(opening) == text.rfind(opening)) throw;
+    throw UserError(formatted("{}; `traitinfo fleet` reads several snapshots, one a line", error.what()));
+  }
+}
+
+template <typename Item>
+void refuse_repeats(const std::vector<Item>& items, std::string Item::*name) {
+  std::set<std::string_view> names;
+  for (const Item& item : items) {
+    if (!names.insert(item.*name).second) throw UserError(formatted("\"{}\" is given twice", item.*name));
+  }
 }
 
 void check_format(const Value& document) {
@@ -56,8 +91,9 @@ Node api_node_from(Value value) {
 }  // namespace
 
 Snapshot parse_snapshot(std::string_view text) {
-  Value document = parse_json(document_in(text));
+  Value document = parse_document(document_in(text));
   check_format(document);
+  refuse_repeats(document.record(), &KeyedValue::key);
   Snapshot snapshot;
   for (KeyedValue& member : *document.edit_record()) {
     if (member.key == "host") {
@@ -76,6 +112,7 @@ Snapshot parse_snapshot(std::string_view text) {
       snapshot.unknown.push_back(std::move(member));
     }
   }
+  refuse_repeats(snapshot.apis, &Node::kind);
   link(snapshot);
   return snapshot;
 }
@@ -86,6 +123,8 @@ Snapshot load_snapshot(const std::string& path) {
     return parse_snapshot(text);
   } catch (const UserError& error) {
     throw UserError(formatted("cannot read {}: {}", input_name(path), error.what()));
+  } catch (const std::bad_alloc&) {
+    throw UserError(formatted("cannot read {}: {}", input_name(path), memory_refusal));
   }
 }
 
@@ -115,6 +154,10 @@ std::string read_input(const std::string& path, std::size_t limit) {
   const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"), close);
   if (!file) throw unreadable(std::strerror(errno));
   std::string text;
+  if (struct stat about{}; ::fstat(::fileno(file.get()), &about) == 0 && S_ISREG(about.st_mode)) {
+    if (static_cast<std::uint64_t>(about.st_size) > limit) throw unreadable(size_refusal(limit));
+    text.reserve(static_cast<std::size_t>(about.st_size));
+  }
   char block[1 << 16];
   while (const std::size_t count = std::fread(block, 1, sizeof block, file.get())) {
     if (text.size() + count > limit) throw unreadable(size_refusal(limit));

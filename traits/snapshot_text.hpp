@@ -11,6 +11,7 @@ namespace traitinfo {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 inline constexpr std::string_view utf16_refusal = "it is UTF-16 or binary; save it as UTF-8 (iconv -f UTF-16 -t UTF-8)";
+inline constexpr std::string_view memory_refusal = "there is not enough memory for it";
 
 inline bool is_utf16_or_binary(std::string_view text) {
   return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || contains(text.substr(0, 4), {"\0", 1});

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t longest_prefix = 260;
 constexpr std::size_t longest_remark = 200;
+constexpr std::size_t srun_piece = 1024;
 
 // Takes "host: " off a line. srun pads its task numbers with blanks.
 std::string_view take_prefix(std::string_view& line) {
@@ -57,11 +58,16 @@ void Splitter::add_line(std::string_view line) {
   }
   if (!content.starts_with('{')) return add_remark(host, content);
 
+  if (line.size() == srun_piece && parse_natural(host)) {
+    return give_up("srun has cut its lines into pieces; let each node write a file");
+  }
+
   ++begun_;
   senders_.emplace(host);
   SnapshotText snapshot{here(host), std::string(content)};
   if (content.ends_with('}')) return ready_.push_back(std::move(snapshot));
   unfinished_bytes_ += content.size();
+  if (unfinished_bytes_ > max_snapshot_bytes) return give_up(size_refusal(max_snapshot_bytes));
   unfinished_.emplace(host, Unfinished{std::move(snapshot)});
 }
 
@@ -80,11 +86,17 @@ void Splitter::add_to(std::map<std::string, Unfinished, std::less<>>::iterator o
 void Splitter::add_remark(std::string_view host, std::string_view line) {
   if (line.empty() || line.starts_with("```")) return;
   has_text_ = true;
-  if (!host.empty()) {
-    remarks_.try_emplace(std::string(host), SnapshotText{here(host), "", valid_utf8(line.substr(0, longest_remark))});
-  } else if ((begun_ > 1 && senders_.contains("")) || (contains(line, "\":") && line.ends_with('}'))) {
+  const bool ends_snapshot = contains(line, "\":") && line.ends_with('}');
+  if (ends_snapshot || (host.empty() && begun_ > 1 && senders_.contains(""))) {
     ++begun_;
-    ready_.push_back({here(""), "", "it is not a snapshot, or has lost its beginning"});
+    senders_.emplace(host);
+    const std::string_view cause =
+        !ends_snapshot ? "it is not a snapshot"
+        : host.empty() ? "it is only the end of a snapshot; srun mixes long lines unless each node writes a file"
+                       : "it is only the end of a snapshot; pdsh cuts long lines unless each node pipes through `jq .`";
+    ready_.push_back({here(host), "", std::string(cause)});
+  } else if (!host.empty()) {
+    remarks_.try_emplace(std::string(host), SnapshotText{here(host), "", valid_utf8(line.substr(0, longest_remark))});
   }
 }
 

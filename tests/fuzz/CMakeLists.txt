@@ -1,0 +1,22 @@
+# Each .cpp file here is a libFuzzer program, fuzz/<name> in the build tree. tools/fuzz runs them.
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang" OR NOT TRAITINFO_SANITIZE)
+  message(FATAL_ERROR "TRAITINFO_FUZZ needs clang and -DTRAITINFO_SANITIZE=ON")
+endif()
+
+# The sanitizers' runtime has idle stand-ins for these hooks, so the program and the tests link as before. Tracing
+# comparisons too would slow the tests several times; the dictionary and the seeds supply the words instead.
+foreach(library traitinfo_traits traitinfo_analysis)
+  target_compile_options(${library} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+endforeach()
+
+add_custom_target(fuzzers)
+traitinfo_sources(sources .)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source})
+  set_target_properties(fuzz_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/fuzz")
+  target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE traitinfo_formatters)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()

@@ -81,6 +81,17 @@ std::string object_text(const Description& object) {
   return formatted("{}{}with {}", name, name.empty() ? "" : ", ", counted(static_cast<std::size_t>(devices), "device"));
 }
 
+// A label such as "Supported" or "Width" leans on its section, which the report shows above it.
+std::string label_alone(const Difference& difference) {
+  const Answer& row = *difference.row();
+  if (row.trait == nullptr || row.trait->section.empty()) return human_label(row);
+  const auto namesakes =
+      std::ranges::count(difference.routes.front().back().part->is->table->rows, row.trait->label, &Trait::label);
+  const bool is_clear = namesakes == 1 && contains(row.trait->label, " ");
+  return is_clear || row.trait->label == row.trait->section ? human_label(row)
+                                                            : formatted("{}: {}", row.trait->section, human_label(row));
+}
+
 std::vector<std::string> difference_cells(const Difference& difference) {
   const Answer* row = difference.row();
   if (row == nullptr) {
@@ -95,7 +106,7 @@ std::vector<std::string> difference_cells(const Difference& difference) {
       how = formatted("'{}' -> '{}'", raw_text(*difference.before), raw_text(*difference.after));
     }
   }
-  return {where_text(difference), human_label(*row), how};
+  return {where_text(difference), label_alone(difference), how};
 }
 
 Value object_value(const Route& route) {
@@ -130,7 +141,7 @@ Value difference_value(const Difference& difference) {
   const Answer* row = difference.row();
   if (row == nullptr) return record;
   record.push_back({"symbol", row->symbol});
-  record.push_back({"label", human_label(*row)});
+  record.push_back({"label", label_alone(difference)});
   if (difference.before && difference.after) {
     add_side(record, "before", *difference.before);
     add_side(record, "after", *difference.after);

@@ -155,7 +155,7 @@ class Differ {
   }
 
   void compare_parts(const Description& before, const Description& after, const Renumbering* devices) {
-    const std::vector<PartPair> pairs = pair_parts(before, after, devices);
+    const std::vector<PartPair> pairs = pair_parts(before, after, devices, before_.some_rows || after_.some_rows);
     const std::optional<Renumbering> own = devices == nullptr ? renumbering_of(pairs) : std::nullopt;
     KindCounts earlier = count_kinds(before);
     KindCounts later = count_kinds(after);

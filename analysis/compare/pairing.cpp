@@ -9,7 +9,7 @@
 namespace traitinfo {
 namespace {
 
-enum class PairingRound : std::uint8_t { exact, first_guess, second_guess, last_guess };
+enum class PairingRound : std::uint8_t { exact, first_guess, second_guess, last_guess, blind };
 
 /// A part that waits for its partner.
 struct Unpaired {
@@ -32,11 +32,17 @@ std::optional<std::uint64_t> pairing_key(const Unpaired& unpaired, PairingRound 
   switch (round) {
     case PairingRound::exact:
       // A card's tiles and instances have its address or none, so their numbers tell them apart.
-      return key.add(is.name).add(pci).add(role == Role::detail || pci.empty() ? index : 0).value();
+      return key.add(is.name)
+          .add(is.partition.value_or(UINT64_MAX))
+          .add(pci)
+          .add(role == Role::detail || pci.empty() ? index : 0)
+          .value();
     case PairingRound::first_guess:
       return by(role == Role::device ? pci : is.name);
     case PairingRound::second_guess:
       return by(role == Role::device ? is.name : pci);
+    case PairingRound::blind:
+      return key.add(index).value();
     default:
       if (role == Role::detail) return key.add(index).value();
       // Drivers put their own version in the name of a CPU or a software device.
@@ -72,15 +78,17 @@ std::vector<Unpaired> unpaired_after(const Description& after, const Renumbering
 
 }  // namespace
 
-std::vector<PartPair> pair_parts(const Description& before, const Description& after, const Renumbering* devices) {
+std::vector<PartPair> pair_parts(const Description& before, const Description& after, const Renumbering* devices,
+                                 bool rows_are_missing) {
   const std::vector<Unpaired> earlier = unpaired_before(before, devices);
   std::vector<Unpaired> later = unpaired_after(after, devices);
   std::vector<PartPair> pairs;
   pairs.reserve(earlier.size());
   for (const Unpaired& unpaired : earlier) pairs.push_back({unpaired.part, nullptr});
 
-  for (const PairingRound round :
-       {PairingRound::exact, PairingRound::first_guess, PairingRound::second_guess, PairingRound::last_guess}) {
+  for (const PairingRound round : {PairingRound::exact, PairingRound::first_guess, PairingRound::second_guess,
+                                   PairingRound::last_guess, PairingRound::blind}) {
+    if (round == PairingRound::blind && !rows_are_missing) break;
     std::multimap<std::uint64_t, Unpaired*> waiting;
     for (Unpaired& unpaired : later) {
       if (const auto key = pairing_key(unpaired, round)) waiting.emplace(*key, &unpaired);
@@ -89,6 +97,7 @@ std::vector<PartPair> pair_parts(const Description& before, const Description& a
       const auto key = pairs[i].after == nullptr ? pairing_key(earlier[i], round) : std::nullopt;
       const auto first = key ? waiting.lower_bound(*key) : waiting.end();
       if (first == waiting.end() || first->first != key) continue;
+      if (round == PairingRound::blind && !earlier[i].part->pci.empty() && !first->second->part->pci.empty()) continue;
       std::swap(pairs[i].after, first->second->part);
       waiting.erase(first);
     }

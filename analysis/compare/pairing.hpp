@@ -19,7 +19,9 @@ using Renumbering = std::map<std::uint32_t, std::uint32_t>;
 
 /// Pairs the parts of two descriptions: devices by PCI address, else by position among those of one name; platforms and
 /// other objects by name, else by index. A peer or link follows its device through `devices`, and is left out where
-/// only one side has that device. The pairs are in the order of `before`, with what is new at the end.
-std::vector<PartPair> pair_parts(const Description& before, const Description& after, const Renumbering* devices);
+/// only one side has that device. Where `rows_are_missing`, a side may lack names and addresses, and
+/// what is left is paired by index. The pairs are in the order of `before`, with what is new at the end.
+std::vector<PartPair> pair_parts(const Description& before, const Description& after, const Renumbering* devices,
+                                 bool rows_are_missing);
 
 }  // namespace traitinfo

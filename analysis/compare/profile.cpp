@@ -1,5 +1,6 @@
 #include "analysis/compare/profile.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "analysis/compare/digest.hpp"
@@ -40,10 +41,23 @@ std::optional<std::uint64_t> rounded_share(const Answer& answer) {
   return (*size + step / 2) / step * step;
 }
 
+// Each kind by itself: link() has put the kinds in order.
+void order_by_index(std::vector<Part>& parts) {
+  const auto precedes = [](const Part& a, const Part& b) { return a.index < b.index; };
+  for (auto first = parts.begin(); first != parts.end();) {
+    const auto end =
+        std::find_if(first, parts.end(), [&](const Part& part) { return part.is->table != first->is->table; });
+    if (!std::is_sorted(first, end, precedes)) std::stable_sort(first, end, precedes);
+    first = end;
+  }
+}
+
 void seal(Description& description) {
   Digest digest;
   digest.add(description.kind).add(reinterpret_cast<std::uintptr_t>(description.table)).add(description.name);
-  digest.add(description.is_cpu ? 1 : 0).add(digest_of(*description.status));
+  digest.add(description.is_cpu ? 1 : 0)
+      .add(description.partition.value_or(UINT64_MAX))
+      .add(digest_of(*description.status));
   digest.add(description.library != nullptr ? digest_of(*description.library) : 0);
   for (const Answer* row : description.rows) digest.add(digest_of(*row));
   description.breadth = description.rows.size();
@@ -104,6 +118,7 @@ Part BorrowedProfile::part_for(const Node& node, const Within& above) {
   if (description.role() == Role::device) {
     part.pci = within.place->field(Field::pci).text();
     description.is_cpu = within.is_cpu = within.place->field(Field::type).text() == "cpu";
+    description.partition = within.place->field(Field::partition).natural();
     within.shares_memory = within.is_cpu || says_memory_is_shared(node);
   }
 
@@ -121,6 +136,7 @@ Part BorrowedProfile::part_for(const Node& node, const Within& above) {
     description.parts.push_back(part_for(child, within));
     if (description.role() == Role::group && part.pci.empty()) part.pci = description.parts.back().pci;
   }
+  order_by_index(description.parts);
   seal(description);
   return part;
 }

@@ -33,6 +33,8 @@ struct Description {
   /// May be empty.
   std::string name = {};
   bool is_cpu = false;
+  /// The number of a tile on its card.
+  std::optional<std::uint64_t> partition = {};
   const Answer* status = nullptr;
   /// Null where there is none.
   const Answer* library = nullptr;

@@ -99,7 +99,10 @@ void mark_outliers(std::vector<NodeGroup>& groups, const Grouping& grouping) {
         grouping.large_from ? size >= *grouping.large_from : size > 1 && size * dwarfing_factor > most;
     group.is_outlier = &group != groups.data() && (grouping.baseline || !is_large);
   }
-  std::stable_partition(groups.begin(), groups.end(), [](const NodeGroup& group) { return !group.is_outlier; });
+  std::sort(groups.begin() + 1, groups.end(), [](const NodeGroup& a, const NodeGroup& b) {
+    if (a.is_outlier != b.is_outlier) return b.is_outlier;
+    return a.hosts.size() != b.hosts.size() ? a.hosts.size() > b.hosts.size() : host_precedes(a.hosts[0], b.hosts[0]);
+  });
 }
 
 void compare_with_nearest(std::vector<NodeGroup>& groups, NodeGroup& group, const std::vector<std::size_t>& candidates,

@@ -58,7 +58,7 @@ TEST_F(Diff, ListsExtensionsOneByOneWhateverTheirOrder) {
     std::reverse(words.begin(), words.end());
     device.set("CL_DEVICE_EXTENSIONS", joined(words, " ") + " cl_new_one cl_new_two");
   }
-  const std::string where = "OpenCL platform 0, device 0-7 (all 8) Extensions ";
+  const std::string where = "OpenCL platform 0, device 0-7 (all 8) Extensions: Supported ";
   EXPECT_THAT(changes(), ElementsAre(where + "- cl_khr_fp64", where + "+ cl_new_one", where + "+ cl_new_two"));
 }
 

@@ -63,7 +63,7 @@ TEST_F(SentSnapshot, IsRefusedWithItsNameAndTheCause) {
   expect_refusal(plain.substr(0, 3000), "cut short");
   expect_refusal(indented.substr(0, 3000), "cut short");
   expect_refusal(R"({"platforms": []})", "not a snapshot");
-  expect_refusal("[1, 2]", "not a snapshot");
+  expect_refusal("[1, 2]", "snapshot from `traitinfo --json`");
   expect_refusal("Number of platforms 1\n", "`traitinfo --json`");
   expect_refusal(replaced(plain, "hopper01", "h\xF6pper"), "not UTF-8");
   expect_refusal(replaced(plain, R"("version":1,)", R"("version":2,)"), "version 2");

@@ -115,6 +115,15 @@ Int clGetDeviceIDs(Handle platform, Bitfield type, Uint capacity, Handle* out, U
   return real_loader<GetDeviceIds>("clGetDeviceIDs")(platform, type, capacity, out, count);
 }
 
+Handle clCreateContext(const Property* properties, Uint count, const Handle* devices, void* callback, void* data,
+                       Int* status) {
+  // ocl-icd would refuse a platform that it did not load itself, such as Apple's.
+  const Object* first = count != 0 && devices != nullptr ? object_of(devices[0], ObjectKind::device) : nullptr;
+  const bool is_uninstalled = first != nullptr && installed_platform(*first->platform->node) == nullptr;
+  auto* create = is_uninstalled ? create_context : real_loader<CreateContext>("clCreateContext");
+  return create(properties, count, devices, callback, data, status);
+}
+
 Handle clCreateContextFromType(const Property* properties, Bitfield type, void* callback, void* data, Int* status) {
   auto* create = real_loader<CreateContextFromType>("clCreateContextFromType");
   if (properties != nullptr) return create(properties, type, callback, data, status);

@@ -23,8 +23,21 @@ std::string shortened(std::string_view text, std::size_t width) {
   return wrapped(line, width - 3).front() + "...";
 }
 
+/// Where a driver names a device after its architecture, which has a column of its own, another row may name the
+/// product.
+std::string product_name(const Device& device) {
+  const std::string name(device.field(Field::name).text());
+  const Value arch = device.field(Field::arch);
+  if (arch.is_null() || !name.starts_with(arch.text())) return name;
+  for (const Place& place : device.places) {
+    const std::string_view product = trimmed(place.node()[place.node().table->name_symbol].text());
+    if (!product.empty()) return std::string(product);
+  }
+  return name;
+}
+
 std::string name_cell(const Device& device) {
-  const std::string name = shortened(device.field(Field::name).text(), widest_device_name);
+  const std::string name = shortened(product_name(device), widest_device_name);
   const auto number = device.field(Field::partition).natural();
   return formatted("{}{}{}", device.parent ? "`- " : "", name.empty() ? "(unnamed)" : name,
                    number && !contains(name, "MIG") ? formatted(" #{}", *number) : "");
@@ -42,10 +55,12 @@ std::string numa_cell(const Device& device) {
 
 std::string driver_cell(const Device& device) {
   const Value driver = device.field(Field::driver);
-  const std::vector<std::string_view> words = split(driver.text());
-  // Drivers add build notes to their version: "3581.0 (HSA1.1,LC)".
-  const bool starts_with_version = !words.empty() && contains(words.front(), ".");
-  return shortened(starts_with_version ? words.front() : driver.text(), widest_driver_version);
+  const std::vector<std::string_view> words = split(driver.text(), " \t(");
+  if (words.empty()) return "";
+  // Drivers add build notes after their version, "3581.0 (HSA1.1,LC)", or before it, "... Compiler E031.37.12.01".
+  if (contains(words.front(), ".")) return shortened(words.front(), widest_driver_version);
+  const bool ends_with_version = driver.text().size() > widest_driver_version && split(words.back(), ".").size() > 2;
+  return shortened(ends_with_version ? words.back() : driver.text(), widest_driver_version);
 }
 
 std::string index_cell(const Device& device, const Api& api) {

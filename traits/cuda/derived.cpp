@@ -100,7 +100,8 @@ Value pci_address(const Facts& device) {
   const auto domain = device["CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID"].natural();
   const auto bus = device["CU_DEVICE_ATTRIBUTE_PCI_BUS_ID"].natural();
   const auto slot = device["CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID"].natural();
-  if (!domain || !bus || !slot) return {};
+  // A Jetson's GPU is on no PCI bus, and gives the host bridge's address.
+  if (!domain || !bus || !slot || (*domain | *bus | *slot) == 0) return {};
   return PciAddress{*domain, *bus, *slot, 0}.text();
 }
 

@@ -36,6 +36,8 @@ Value graphics_ip(const Facts& facts) {
   return dotted_pair(facts["CL_DEVICE_GFXIP_MAJOR_AMD"], facts["CL_DEVICE_GFXIP_MINOR_AMD"]);
 }
 
+Value intel_device_id(const Facts& facts) { return facts["CL_DEVICE_ID_INTEL"]; }
+
 Value preferred_vectors(const Facts& facts) { return vector_types(facts, "CL_DEVICE_PREFERRED_VECTOR_WIDTH_"); }
 Value native_vectors(const Facts& facts) { return vector_types(facts, "CL_DEVICE_NATIVE_VECTOR_WIDTH_"); }
 
@@ -97,6 +99,11 @@ Value device_architecture(const Facts& facts) {
     if (word.starts_with("gfx") && word.size() >= 6 && parse_natural(word.substr(3), 16)) return word;
   }
   return {};
+}
+
+Value device_clock(const Facts& facts) {
+  const Value& clock = facts["CL_DEVICE_MAX_CLOCK_FREQUENCY"];
+  return clock.natural() > 1U ? clock : Value();
 }
 
 Value device_pci_address(const Facts& facts) {

@@ -8,6 +8,8 @@ namespace traitinfo::opencl {
 
 Value compute_capability(const Facts& facts);
 Value graphics_ip(const Facts& facts);
+/// The PCI device id, which people know in hex and clinfo's raw lines give in decimal.
+Value intel_device_id(const Facts& facts);
 /// Such as "char16", "int4", "float"; types that the device lacks are left out.
 Value preferred_vectors(const Facts& facts);
 Value native_vectors(const Facts& facts);
@@ -20,6 +22,8 @@ Value device_name(const Facts& facts);
 Value device_vendor(const Facts& facts);
 Value device_class(const Facts& facts);
 Value device_architecture(const Facts& facts);
+/// Unknown where the driver gives 0 or 1 MHz in its place.
+Value device_clock(const Facts& facts);
 Value device_pci_address(const Facts& facts);
 
 /// The name under which clinfo prints a row of this device.

@@ -98,7 +98,7 @@ constexpr std::string_view html_page = R"(<!DOCTYPE html>
 std::string html_view(const Snapshot& snapshot, const RowFilter& filter) {
   std::string details;
   for (const Outline& outline : outline_of(snapshot, filter)) details += html_details(outline);
-  return formatted(html_page, html_text(snapshot.host.empty() ? "Devices" : "Devices of " + snapshot.host), html_style,
+  return formatted(html_page, html_text(title_of(snapshot)), html_style,
                    filter.passes_all() ? summary_html(snapshot) : "", details, html_script);
 }
 

@@ -100,7 +100,7 @@ std::string human_view(const Snapshot& snapshot, const RowFilter& filter, const 
   HumanWriter writer(page);
   if (filter.passes_all()) {
     const std::vector<Device> devices = find_devices(snapshot);
-    writer.add_heading(snapshot.host.empty() ? "Devices" : "Devices of " + printable(snapshot.host), 0);
+    writer.add_heading(printable(title_of(snapshot)), 0);
     if (devices.empty()) writer.add_line(indent_step, "none");
     if (!devices.empty()) writer.add_grid(device_grid(devices), indent_step);
     writer.add_titled("APIs with nothing to show", idle_api_rows(snapshot));

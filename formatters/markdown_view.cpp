@@ -73,8 +73,7 @@ std::string folded(const Outline& outline) {
 }  // namespace
 
 std::string markdown_view(const Snapshot& snapshot, const RowFilter& filter) {
-  std::string text =
-      formatted("## {}\n", markdown_text(snapshot.host.empty() ? "Devices" : "Devices of " + snapshot.host));
+  std::string text = formatted("## {}\n", markdown_text(title_of(snapshot)));
   if (filter.passes_all()) {
     const Grid devices = device_grid(find_devices(snapshot));
     text += formatted("\n{}", devices.empty() ? "None.\n" : markdown_table(devices));

@@ -154,6 +154,11 @@ Outline outline_at(const Place& place, const RowFilter& filter) {
 
 }  // namespace
 
+std::string title_of(const Snapshot& snapshot) {
+  const std::string title = snapshot.host.empty() ? "Devices" : "Devices of " + snapshot.host;
+  return snapshot.imported_from.empty() ? title : formatted("{}, imported from {}", title, snapshot.imported_from);
+}
+
 std::string heading_of(const Place& place) {
   const Node& node = place.node();
   if (place.chain().size() == 1) return printable(place.api() != nullptr ? place.api()->title : node.kind);

@@ -47,6 +47,8 @@ std::vector<OutlineRow> environment_rows(const Snapshot& snapshot);
 /// The summary of a bug report: each API's state, versions and library, under a header row.
 Grid version_grid(const Snapshot& snapshot);
 
+/// "Devices of node17", "Devices, imported from clinfo".
+std::string title_of(const Snapshot& snapshot);
 /// "CUDA", "Device 0: NVIDIA H100".
 std::string heading_of(const Place& place);
 /// "not installed", "crashed in cuInit: SIGSEGV"; empty for a node that is well.

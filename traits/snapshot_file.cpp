@@ -22,7 +22,9 @@ constexpr std::string_view import_hint = "`traitinfo import` reads the saved out
 std::string_view document_in(std::string_view text) {
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   if (is_utf16_or_binary(text)) throw UserError(std::string(utf16_refusal));
-  if (trimmed(text).empty() || trimmed(text).starts_with('{')) return text;
+  // Other tools' JSON is often not valid, and mending it would not help.
+  const bool may_be_ours = contains(text, "\"traitinfo\"") || !contains(text, "\"platforms\"");
+  if (trimmed(text).empty() || (trimmed(text).starts_with('{') && may_be_ours)) return text;
   std::size_t start = text.find("\n{");
   // What clush saved of one node has "host: " before it.
   if (start == std::string_view::npos) start = text.find(" {\"format\"");

@@ -125,6 +125,10 @@ class Differ {
 
   void compare_answers(const Answer& before, const Answer& after) {
     if (&before == &after || answers_agree(before, after)) return;
+    // A pasted text has lost the blanks that drivers put around their strings.
+    const bool is_text = before.value.is_text() && after.value.is_text();
+    const bool may_be_pasted = before_.some_rows || after_.some_rows;
+    if (is_text && may_be_pasted && trimmed(before.value.text()) == trimmed(after.value.text())) return;
     if (holds_items(before) && holds_items(after)) {
       note_items_missing(after, before, Change::item_lost);
       note_items_missing(before, after, Change::item_gained);

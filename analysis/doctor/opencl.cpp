@@ -304,10 +304,11 @@ void rusticl_not_enabled(Examination& exam) {
     exam.explain(card);
   }
   if (cards.empty() && (exam.host()["bus.functions"].is_set() || !enabled.empty())) return;
+  // Another tool's output does not say which variables were set.
+  const char* unset = exam.snapshot().imported_from.empty() ? "RUSTICL_ENABLE is not set" : "rusticl lists no device";
   note_if(!is_last_resort,
           exam.raise("Mesa's rusticl offers no device until it is enabled",
-                     Lines{enabled.empty() ? "RUSTICL_ENABLE is not set" : exam.assignment("RUSTICL_ENABLE")} +
-                         card_lines(cards),
+                     Lines{enabled.empty() ? unset : exam.assignment("RUSTICL_ENABLE")} + card_lines(cards),
                      names.empty() ? "Name the GPU's Mesa driver: `export RUSTICL_ENABLE=radeonsi` for AMD, `iris` for "
                                      "Intel, `llvmpipe` for the CPU."
                                    : formatted("Run `export RUSTICL_ENABLE={}`.", joined(names, ","))));

@@ -27,7 +27,7 @@ std::string_view json_key_at(std::string_view text) {
 }
 
 Sign clinfo_json_sign(std::string_view line) {
-  const std::string_view key = json_key_at(after_start(line, "{").value_or(line));
+  const std::string_view key = json_key_at(line.starts_with('"') ? line : after_part(line, "{").value_or(""));
   if (key == "platforms") return Sign::head;
   return key == "CL_PLATFORM_NAME" || key == "CL_DEVICE_NAME" ? Sign::body : Sign::none;
 }
@@ -136,7 +136,7 @@ bool read_json_property(OpenclTree& tree, std::string_view property) {
     tree.begin_offline_devices();
   } else if (key == "_detected_version") {
     return put_json_value(tree.single("loader"), "loader.exported_version", json_value_in(text));
-  } else if (key != "icd_loader") {
+  } else if (key != "icd_loader" && key != "CL_DEVICE_P2P_DEVICES_AMD") {  // those are bare addresses
     const Value value = json_value_in(text);
     if (value.is_null()) return false;
     if (key.starts_with("CL_ICDL_")) return put_json_value(tree.single("loader"), key, value);

@@ -32,6 +32,17 @@ bool read_next_element(Node& node, std::string_view symbol, std::string_view tex
   return true;
 }
 
+/// "0, 2, 16" or "0-3".
+bool read_bit_positions(Node& node, std::string_view symbol, std::string_view text) {
+  std::uint64_t mask = 0;
+  for (const std::string_view range : split(text == "(n/a)" ? "" : text, ", ")) {
+    const auto ends = numbers_in(range);
+    if (ends.empty() || ends.back() >= 64) return false;
+    for (std::uint64_t bit = ends.front(); bit <= ends.back(); ++bit) mask |= std::uint64_t{1} << bit;
+  }
+  return put_value(node, symbol, mask);
+}
+
 // clinfo shows NVIDIA's slot number as a device and a function.
 bool read_nvidia_topology(Node& node, std::string_view symbols, std::string_view text) {
   const std::string_view spelled = after_start(text, "PCI-E,").value_or("");
@@ -52,7 +63,6 @@ bool read_planar_size(Node& node, std::string_view symbols, std::string_view tex
 bool read_null_outcome(Node& node, std::string_view symbol, std::string_view text) {
   constexpr std::pair<std::string_view, opencl::Int> refusals[] = {
       {"No platform", opencl::code::invalid_platform},
-      {"No devices found in platform", opencl::code::device_not_found},
       {"No devices available in platform", opencl::code::device_not_available},
       {"Invalid device type for platform", opencl::code::invalid_device_type},
       {"Invalid device type value for platform", opencl::code::invalid_value},
@@ -60,6 +70,7 @@ bool read_null_outcome(Node& node, std::string_view symbol, std::string_view tex
   for (const auto& [wording, code] : refusals) {
     if (text == wording) return put_clinfo_error(node, symbol, error_of(opencl::api, code));
   }
+  if (text == "No devices found in platform") return put_value(node, symbol, 0);
   // "Success [NV]" names the platform, and gives no count.
   if (text.starts_with("Success [")) return true;
   return put_clinfo_text(node, symbol, after_start(text, "Success (").value_or(text));
@@ -117,8 +128,8 @@ constexpr Label device_label_rows[] = {
     clinfo_row("Compiler Available", "CL_DEVICE_COMPILER_AVAILABLE"),
     clinfo_row("Linker Available", "CL_DEVICE_LINKER_AVAILABLE"),
     clinfo_row("Max compute units", "CL_DEVICE_MAX_COMPUTE_UNITS"),
-    clinfo_row("Available core IDs (ARM)|Available core IDs", "CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM"),
-    clinfo_row("Available job slots (ARM)", "CL_DEVICE_JOB_SLOTS_ARM"),
+    {"Available core IDs (ARM)|Available core IDs", "CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM", read_bit_positions},
+    {"Available job slots (ARM)", "CL_DEVICE_JOB_SLOTS_ARM", read_bit_positions},
     clinfo_row("SIMD per compute unit (AMD)|SIMD per compute units (AMD)", "CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD"),
     clinfo_row("SIMD width (AMD)", "CL_DEVICE_SIMD_WIDTH_AMD"),
     clinfo_row("SIMD instruction width (AMD)", "CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD"),

@@ -56,6 +56,7 @@ class RawClinfoReader {
       tree_.begin_offline_devices();
     } else if (parts.symbol == "CL_PLATFORM_NAME") {
       tree_.name_platform(parts.value);
+      is_name_untagged_ = parts.suffix.empty();
     } else {
       return parts.symbol.starts_with("CL_") && put_clinfo_text(node_for(parts), parts.symbol, parts.value);
     }
@@ -75,7 +76,10 @@ class RawClinfoReader {
     if (parts.symbol.starts_with("CL_ICDL_")) return tree_.single("loader");
     if (parts.symbol.starts_with("CL_PLATFORM_")) return tree_.platform();
     // With --prop, or through grep, the tags are all the structure that is left.
-    if (parts.index && (parts.suffix != suffix_ || parts.index < index_)) begin_devices(parts.suffix, "");
+    if (parts.index && (parts.suffix != suffix_ || parts.index < index_)) {
+      if (is_name_untagged_) tree_.platform();
+      begin_devices(parts.suffix, "");
+    }
     const bool is_next = parts.index ? parts.index != index_ : parts.symbol == "CL_DEVICE_NAME";
     if (parts.index) index_ = parts.index;
     return is_next ? tree_.add_device(parts.index) : tree_.device();
@@ -90,6 +94,8 @@ class RawClinfoReader {
   std::string_view suffix_;
   std::optional<std::uint32_t> index_;
   std::string_view last_symbol_;
+  /// Then it is from the list of platforms, and does not head the devices that follow.
+  bool is_name_untagged_ = false;
 };
 
 void read_clinfo_raw(Listing& listing) {

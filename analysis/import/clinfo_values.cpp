@@ -13,7 +13,6 @@
 namespace traitinfo::importing {
 namespace {
 
-constexpr std::string_view not_available = "(n/a)";
 constexpr std::string_view queue_families = "CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL";
 
 /// The steps that clinfo names when its small kernel fails.
@@ -31,7 +30,6 @@ bool has_member(const Type& type, std::string_view key) {
 
 Value address_from(const Type& type, std::string_view text) {
   const bool is_amd = has_member(type, "type");
-  if (is_amd && text == not_available) return Value::Record{{"type", 0}, {"bus", 0}, {"device", 0}, {"function", 0}};
   // clinfo extends the sign of AMD's bus numbers from 0x80 on.
   const auto address = PciAddress::parse(replaced(after_start(text, "PCI-E,").value_or(""), "ffffff", ""));
   if (!address) return {};
@@ -101,22 +99,20 @@ Value families_from(const Type& type, std::string_view text) {
   return families;
 }
 
-/// From the positions of the bits that are set.
-Value mask_from(std::string_view text) {
-  std::uint64_t mask = 0;
-  for (const std::uint64_t position : numbers_in(text)) {
-    if (position >= 64) return {};
-    mask |= std::uint64_t{1} << position;
-  }
-  return mask;
+/// From "GL D3D9 (KHR), GL D3D11" or those symbols. The driver ends each group with a zero.
+Value interops_from(const Type& type, std::string_view text) {
+  const std::string words = replaced(replaced(text, " (KHR)", "_KHR"), " (INTEL)", "_DEVICE_INTEL");
+  std::string names;
+  for (const std::string_view group : split(words, ",|")) names += joined(split(group), "|") + "|CL_NONE|";
+  return value_from(type, names);
 }
 
 Value clinfo_value(const Trait& trait, std::string_view text) {
   const Type& type = trait.type;
+  if (text == "(n/a)") text = "";
   if (trait.format.style == Style::pci) return address_from(type, text);
-  if (text == not_available) text = "";
   if (trait.format.style == Style::named_version) return versions_from(text);
-  if (trait.format.style == Style::bit_ranges) return mask_from(text);
+  if (trait.symbol == "CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL") return interops_from(type, text);
   if (trait.symbol == queue_families) return families_from(type, text);
   // "Addresses (4)".
   if (trait.symbol == "CL_DEVICE_SPIRV_CAPABILITIES_KHR" && text.ends_with(')') && contains(text, "(")) {
@@ -178,8 +174,9 @@ bool put_clinfo_text(Node& node, std::string_view symbol, std::string_view text)
     return true;
   }
   if (error) return put_clinfo_error(node, symbol, *error);
-  // A handle is an address in a process that is gone.
-  return trait->type.kind == Kind::handle || put_value(node, symbol, clinfo_value(*trait, text));
+  // A handle is an address in a process that is gone, and AMD's CPU devices have no PCI address.
+  const bool has_no_address = trait->format.style == Style::pci && (text.empty() || text == "(n/a)");
+  return trait->type.kind == Kind::handle || has_no_address || put_value(node, symbol, clinfo_value(*trait, text));
 }
 
 bool continue_clinfo_list(Node& node, std::string_view symbol, std::string_view line) {

@@ -23,7 +23,7 @@ std::optional<std::uint32_t> device_heading(std::string_view line) {
 }
 
 Sign device_query_sign(std::string_view line) {
-  const bool names_program = line.ends_with(" Starting...") && contains(line.substr(0, line.find(' ')), "/");
+  const bool names_program = line.ends_with(" Starting...") && (contains(line, "/") || contains(line, "deviceQuery"));
   if (names_program || line.starts_with("CUDA Device Query")) return Sign::head;
   return device_heading(line) || line.starts_with(count_failed) ? Sign::body : Sign::none;
 }

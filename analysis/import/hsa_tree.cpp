@@ -46,6 +46,12 @@ bool read_megahertz(Node& node, std::string_view symbol, std::string_view text) 
          put_value(node, symbol, static_cast<std::uint64_t>(std::llround(*megahertz * 1e6)));
 }
 
+// rocminfo prints the low half of an ISA's 64-bit limit.
+bool read_low_half(Node& isa, std::string_view symbol, std::string_view text) {
+  const auto number = leading_number(text);
+  return (number == 0xFFFFFFFFU ? put_approximate : put_value)(isa, symbol, number);
+}
+
 // An ISA has two lines with this label.
 bool read_next_rounding(Node& isa, std::string_view symbols, std::string_view text) {
   const auto each = split(symbols);
@@ -150,7 +156,7 @@ constexpr Label hsa_isa_labels[] = {
     {"Fast f16", "HSA_ISA_INFO_FAST_F16_OPERATION"},
     {"Workgroup Max Size", "HSA_ISA_INFO_WORKGROUP_MAX_SIZE"},
     {"Workgroup Max Size per Dimension|Workgroup Max Dimension", "HSA_ISA_INFO_WORKGROUP_MAX_DIM", read_axes},
-    {"Grid Max Size", "HSA_ISA_INFO_GRID_MAX_SIZE"},
+    {"Grid Max Size", "HSA_ISA_INFO_GRID_MAX_SIZE", read_low_half},
     {"Grid Max Size per Dimension|Grid Max Dimension", "HSA_ISA_INFO_GRID_MAX_DIM", read_axes},
     {"FBarrier Max Size", "HSA_ISA_INFO_FBARRIER_MAX_SIZE"},
 };

@@ -7,6 +7,7 @@
 #include "analysis/import/words.hpp"
 #include "traits/place.hpp"
 #include "traits/registry.hpp"
+#include "traits/snapshot_text.hpp"
 #include "traits/text.hpp"
 
 namespace traitinfo {
@@ -113,7 +114,6 @@ std::vector<const Run*> gather_apis(std::vector<Run>& runs, Snapshot& snapshot) 
     if (nodes_in(snapshot.apis.back()) > max_nodes) {
       throw UserError(formatted("it lists more than {} devices and parts of devices", max_nodes));
     }
-    add_derived_rows(snapshot.apis.back());
     if (std::count(used.begin(), used.end(), run) == 0) tools.push_back(run->reader->name);
     used.push_back(run);
   }
@@ -126,7 +126,8 @@ std::optional<Line> take_cut_line(std::string_view text, std::vector<Line>& line
   const std::string_view last_word = text.substr(text.find_last_of(" \t\r\n:(") + 1);
   const bool is_number = !last_word.empty() && is_digit(last_word.front()) &&
                          last_word.find_first_not_of("0123456789abcdefx") == std::string_view::npos;
-  if (!is_number || lines.empty() || contains(lines.back().text, "\"CL_")) return std::nullopt;
+  const bool is_whole_version = last_word.starts_with("0x") && last_word.size() == 8 && contains(text, "_WITH_VERSION");
+  if (!is_number || is_whole_version || lines.empty() || contains(lines.back().text, "\"CL_")) return std::nullopt;
   Line last = std::move(lines.back());
   lines.pop_back();
   return last;
@@ -137,9 +138,7 @@ void check_importable(std::string_view text) {
     throw UserError(formatted("it is larger than the limit of {} MiB", max_import_bytes >> 20));
   }
   if (trimmed(text).empty()) throw UserError("it is empty");
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || contains(text.substr(0, 16), {"\0", 1})) {
-    throw UserError("it is UTF-16 or binary; save it as UTF-8 (iconv -f UTF-16 -t UTF-8)");
-  }
+  if (is_utf16_or_binary(text)) throw UserError(std::string(utf16_refusal));
   if (contains(text, "\"traitinfo\"") && contains(text, "\"apis\"")) {
     throw UserError("it is a snapshot already; read it with --from");
   }
@@ -180,6 +179,8 @@ Imported import_text(std::string_view text) {
   Imported result;
   const std::vector<const Run*> used = gather_apis(runs, result.snapshot);
   if (used.empty()) refuse_runs(runs);
+  lend_pci_domains(result.snapshot);
+  for (Node& api_node : result.snapshot.apis) add_derived_rows(api_node);
   for (Run& run : runs) account_for(run, std::count(used.begin(), used.end(), &run) != 0, result);
   if (cut) {
     result.unread.push_back(*cut);

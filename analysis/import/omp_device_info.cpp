@@ -61,7 +61,7 @@ class OmpDeviceInfoReader {
       if (segment->ends_with(':')) segment->remove_suffix(1);
       return put_pool_segment(*hsa_.begin_part("pool"), *segment);
     }
-    if (line.starts_with("Name")) hsa_.begin_part("isa");
+    if (line.starts_with("Name") && contains(lower_case(line), "amd")) hsa_.begin_part("isa");
     return hsa_.read(line);
   }
 

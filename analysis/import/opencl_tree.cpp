@@ -145,6 +145,11 @@ void OpenclTree::finish(Listing& listing) {
                                       announced_platforms_.value_or(root_.children.size())));
   }
   if (root_.children.empty()) root_.status = Status::no_device;
+  // On macOS and phones clinfo reports an old loader where there is none.
+  const auto is_installable = [](const Node& listed) { return listed.find("CL_PLATFORM_ICD_SUFFIX_KHR") != nullptr; };
+  if (std::none_of(root_.children.begin(), root_.children.end(), is_installable)) {
+    std::erase_if(others_.children, [](const Node& n) { return n.kind == "loader" && n["CL_ICDL_NAME"].is_null(); });
+  }
   root_.children.insert(root_.children.end(), others_.children.begin(), others_.children.end());
   listing.apis.push_back(std::move(root_));
 }

@@ -43,4 +43,8 @@ extern const Reader rocminfo;
 extern const Reader device_query;
 extern const Reader omp_device_info;
 
+/// rocminfo gives a GPU's bus but not its PCI domain. Where another listing has exactly one AMD device on that bus, it
+/// supplies the domain, so that the two are one device.
+void lend_pci_domains(Snapshot& snapshot);
+
 }  // namespace traitinfo::importing

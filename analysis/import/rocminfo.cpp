@@ -1,10 +1,16 @@
+#include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "analysis/import/hsa_tree.hpp"
 #include "analysis/import/readers.hpp"
 #include "analysis/import/values.hpp"
 #include "analysis/import/words.hpp"
+#include "traits/codec.hpp"
 #include "traits/hsa/api.hpp"
+#include "traits/pci.hpp"
+#include "traits/place.hpp"
 #include "traits/text.hpp"
 
 namespace traitinfo::importing {
@@ -74,6 +80,17 @@ void number_gpus(Node& root) {
   }
 }
 
+/// rocminfo prints zeros for what does not apply to an agent, such as a CPU's queues. A live reading leaves those out.
+void drop_inapplicable(const Node& root, Node& agent) {
+  if (agent.find("HSA_AGENT_INFO_DEVICE") == nullptr || agent.find("HSA_AGENT_INFO_FEATURE") == nullptr) return;
+  const Node complete = agent;
+  const Place place = Place(root).child(complete);
+  std::erase_if(agent.answers, [&](const Answer& answer) {
+    const Trait& trait = *row_of(complete, answer.symbol);
+    return !trait.type.is_array() && number_of(trait.type, answer.value) == 0U && !trait.predicate.holds(place);
+  });
+}
+
 void read_rocminfo(Listing& listing) {
   HsaTree tree;
   bool is_done = false;
@@ -86,11 +103,33 @@ void read_rocminfo(Listing& listing) {
   Node& root = tree.root();
   if (root.children.empty() && !root.failure && root.find("HSA_SYSTEM_INFO_VERSION_MAJOR") == nullptr) return;
   if (!is_done && !root.failure) listing.notes.emplace_back("rocminfo's listing is incomplete: it has no last line");
+  for (Node& agent : root.children) drop_inapplicable(root, agent);
   number_gpus(root);
   listing.apis.push_back(std::move(root));
 }
 
 }  // namespace
+
+void lend_pci_domains(Snapshot& snapshot) {
+  constexpr std::string_view location_symbol = "HSA_AMD_AGENT_INFO_BDFID";
+  std::map<std::uint64_t, std::set<std::uint64_t>> domains_at;
+  for (const Place& device : device_places(snapshot)) {
+    const auto address = PciAddress::parse(device.field(Field::pci).text());
+    if (!address || device.field(Field::vendor).text() != "AMD") continue;
+    domains_at[address->bus << 8 | address->device << 3 | address->function].insert(address->domain);
+  }
+  for (Node& api_node : snapshot.apis) {
+    if (api_node.kind != hsa::api.name) continue;
+    for (Node& agent : api_node.children) {
+      const Value location = agent[location_symbol];
+      const auto found = location.is_set() ? domains_at.find(*location.natural()) : domains_at.end();
+      const auto is_there = [&](const Node& other) { return other[location_symbol] == location; };
+      if (found == domains_at.end() || found->second.size() != 1) continue;
+      if (std::count_if(api_node.children.begin(), api_node.children.end(), is_there) != 1) continue;
+      put_approximate(agent, "HSA_AMD_AGENT_INFO_DOMAIN", *found->second.begin());
+    }
+  }
+}
 
 extern constexpr Reader rocminfo{"rocminfo", rocminfo_sign, read_rocminfo};
 

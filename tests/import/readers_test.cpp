@@ -1,0 +1,143 @@
+// Each tool's spellings and quirks, on made-up listings.
+
+#include "tests/import/support.hpp"
+
+namespace traitinfo::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+using Expected = std::vector<std::pair<std::string, std::string>>;
+
+void expect_shown(const Imported& imported, const std::string& below, const Expected& expected) {
+  for (const auto& [where, shown] : expected) EXPECT_EQ(shown_at(imported.snapshot, below + where), shown) << where;
+}
+
+Imported sample_import(const std::string& name) {
+  return import_text(file_text(source_path("tests/import/samples/" + name)));
+}
+
+TEST(DeviceQuery, ReadsItsCompoundLinesAndMarksWhatItRounded) {
+  const Imported imported = sample_import("device-query.txt");
+  EXPECT_THAT(unread_texts(imported), IsEmpty());
+  expect_shown(imported, "cuda/",
+               {{"cuDriverGetVersion", "12040"},
+                {"device0/cuDeviceTotalMem", "8361738240"},
+                {"device1/cuDeviceTotalMem", "~7988051968"},
+                {"device0/derived.cores", "2560"},
+                {"device1/derived.cores", "512"},
+                {"device0/peer1/cuDeviceCanAccessPeer", "false"},
+                {"device1/peer0/cuDeviceCanAccessPeer", "nothing"}});
+  expect_shown(imported, "cuda/device0/CU_DEVICE_ATTRIBUTE_",
+               {{"CLOCK_RATE", "~1777000"},
+                {"MAXIMUM_TEXTURE3D_DEPTH", "8192"},
+                {"ASYNC_ENGINE_COUNT", "2"},
+                {"ECC_ENABLED", "true"},
+                {"COMPUTE_MODE", "\"CU_COMPUTEMODE_EXCLUSIVE_PROCESS\""}});
+  const std::vector<Place> devices = device_places(imported.snapshot);
+  EXPECT_EQ(devices.at(0).field(Field::pci).text(), "0000:65:00.0");
+  EXPECT_TRUE(devices.at(1).field(Field::pci).is_null());
+}
+
+TEST(OmpDeviceInfo, GivesCudaAndHsaDevices) {
+  const Imported imported = sample_import("omp-device-info.txt");
+  EXPECT_THAT(unread_texts(imported), IsEmpty());
+  expect_shown(imported, "",
+               {{"cuda/device0/CU_DEVICE_ATTRIBUTE_CLOCK_RATE", "1777500"},
+                {"cuda/device0/CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z", "64"},
+                {"cuda/device0/CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y", "65535"},
+                {"cuda/device0/CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT", "3"},
+                {"cuda/device0/derived.target", "\"sm_86\""},
+                {"hsa/agent0/HSA_AGENT_INFO_CACHE_SIZE", "[16384,8388608,0,0]"},
+                {"hsa/agent0/pool1/HSA_AMD_MEMORY_POOL_INFO_SIZE", "68702699521"},
+                {"hsa/agent0/isa0/HSA_ISA_INFO_NAME", "\"amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-\""}});
+  EXPECT_THAT(shown_at(imported.snapshot, "hsa/agent0/pool0/HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS"),
+              testing::ContainsRegex("KERNARG.*FINE_GRAINED"));
+}
+
+TEST(Clinfo, KeepsFailuresAndBuildLogs) {
+  const Imported imported = import_text(R"(Device Name  GPU : one, two
+Address bits  <printDeviceInfo:9: get CL_DEVICE_ADDRESS_BITS : error -5>
+=== CL_PROGRAM_BUILD_LOG ===
+fatal error: no libclc
+Preferred work group size multiple  <getWGsizes:1: create kernel : error -46>
+Max compute units  4294967296
+Max clock frequency  1.5GHz
+Local memory size per cluster    7
+)");
+  expect_shown(imported, "opencl/platform0/device0/CL_DEVICE_",
+               {{"NAME", "\"GPU : one, two\""},
+                {"ENDIAN_LITTLE", "CL_OUT_OF_RESOURCES"},
+                {"MAX_COMPUTE_UNITS", "nothing"},
+                {"MAX_CLOCK_FREQUENCY", "nothing"},
+                {"LOCAL_MEM_SIZE", "nothing"}});
+  const Answer* kernel =
+      answer_at(imported.snapshot, "opencl/platform0/device0/CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
+  ASSERT_NE(kernel, nullptr);
+  EXPECT_EQ(kernel->error, (Error{-46, "CL_INVALID_KERNEL_NAME", "clCreateKernel", "fatal error: no libclc"}));
+  EXPECT_EQ(imported.unread.size(), 3U);
+}
+
+TEST(Clinfo, UndoesItsOwnMistakes) {
+  const Imported imported = import_text(R"(Device Name  G
+Valid Device LUID  No
+Device LUID  6d69-637300000000
+Device Topology (AMD)  PCI-E, 0000:ffffffc3:00.0
+Device Topology (NV)  PCI-E, 01:00.6
+Max work item size[0]  512
+Max work item size[1]  64
+Device Extensions  cl_khr_fp64 cl_khr_by
+te_addressable_store
+cl_khr_icd
+Single-precision Floating-point support  (core)
+Denormals  Yes
+)");
+  EXPECT_THAT(unread_texts(imported), IsEmpty());
+  expect_shown(imported, "opencl/platform0/device0/CL_DEVICE_",
+               {{"LUID_KHR", "nothing"},
+                {"TOPOLOGY_AMD", R"({"type":1,"bus":195,"device":0,"function":0})"},
+                {"PCI_SLOT_ID_NV", "6"},
+                {"PCI_DOMAIN_ID_NV", "nothing"},
+                {"MAX_WORK_ITEM_SIZES", "[512,64]"},
+                {"EXTENSIONS", "\"cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_icd\""},
+                {"SINGLE_FP_CONFIG", R"(~["CL_FP_DENORM"])"}});
+}
+
+TEST(Clinfo, KeepsSymbolsThatNoTableHas) {
+  const Imported imported = import_text("[X/2] CL_DEVICE_NAME  G\n[X/2] CL_DEVICE_NOVELTY_XYZ  7 of them\n");
+  EXPECT_EQ(shown_at(imported.snapshot, "opencl/platform0/device2/CL_DEVICE_NOVELTY_XYZ"), "\"7 of them\"");
+}
+
+TEST(Clinfo, SaysWhenDevicesAreMissing) {
+  EXPECT_THAT(import_text("Platform Name  P\nNumber of devices  3\nDevice Name  G\n").notes,
+              ElementsAre(HasSubstr("1 of 3 announced devices")));
+}
+
+TEST(Rocminfo, ReadsTheDimensionsOfItsFirstRelease) {
+  const Imported imported = import_text(
+      "Agent 1\nWorkgroup Max Size Per Dimension:\nDim[0]: 33555456\nDim[1]: 16777472\nDim[2]: 0\nPool 1\n"
+      "Segment: GLOBAL; FLAGS:\nSize: 3KB\n");
+  expect_shown(
+      imported, "hsa/agent0/",
+      {{"HSA_AGENT_INFO_WORKGROUP_MAX_DIM", "[1024,512,256]"}, {"pool0/HSA_AMD_MEMORY_POOL_INFO_SIZE", "~3072"}});
+}
+
+TEST(FailedRuns, BecomeTheApisStatus) {
+  const auto status_of = [](std::string_view text) { return import_text(text).snapshot.apis.at(0).status; };
+  EXPECT_EQ(status_of("Number of platforms   0\n"), Status::no_device);
+  EXPECT_EQ(status_of("{ \"platforms\" : [ ] }"), Status::no_device);
+  EXPECT_EQ(status_of("ROCk module is NOT loaded, possibly no GPU devices\n"), Status::no_device);
+  EXPECT_EQ(status_of("ROCk module is loaded\nUnable to open /dev/kfd read-write: Permission denied\n"),
+            Status::failed);
+  EXPECT_EQ(status_of("cudaGetDeviceCount returned 100\n-> no CUDA-capable device is detected\n"), Status::no_device);
+  EXPECT_EQ(status_of("cudaGetDeviceCount returned 35\n-> CUDA driver version is insufficient\n"), Status::failed);
+  const Snapshot refused =
+      import_text("hsa api call failure at: rocminfo.cc:1\nCall returned HSA_STATUS_ERROR_OUT_OF_RESOURCES: No.\n")
+          .snapshot;
+  EXPECT_EQ(refused.apis.at(0).failure, (Error{0x1008, "HSA_STATUS_ERROR_OUT_OF_RESOURCES", "hsa_init"}));
+}
+
+}  // namespace
+}  // namespace traitinfo::test

@@ -39,7 +39,8 @@ void keep_listing_below(const Place& place, Node& node) {
   for (Node& child : node.children) keep_listing_below(place.child(child), child);
   std::set<std::string, std::less<>> naming;
   if (const Table* table = node.table) {
-    for (const std::string_view symbol : {table->name_symbol, table->selector_symbol, table->raw.tag_symbol}) {
+    const std::string_view name_symbol = table->role == Role::device ? "" : table->name_symbol;
+    for (const std::string_view symbol : {name_symbol, table->selector_symbol, table->raw.tag_symbol}) {
       naming.emplace(symbol);
     }
     read_field(*table, Field::name, WatchedFacts(place, naming));

@@ -68,7 +68,7 @@ struct Table {
   std::span<const Trait> rows = {};
   Role role = Role::detail;
   Layout layout = Layout::sections;
-  /// The row that names a node in headings and lists. Devices use their `name` field instead.
+  /// The row that names a node in headings and lists. Devices use their `name` field; theirs names the product.
   std::string_view name_symbol = {};
   /// The row that holds a device's address in selectors, where that is not its index.
   std::string_view selector_symbol = {};

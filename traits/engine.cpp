@@ -97,7 +97,8 @@ bool Scope::wants(const Trait& trait) const {
 void Scope::read(Source source) {
   source_ = std::move(source);
   const Table& table = *node_.table;
-  for (const std::string_view symbol : {table.name_symbol, table.selector_symbol, table.raw.tag_symbol}) {
+  const std::string_view name_symbol = table.role == Role::device ? "" : table.name_symbol;
+  for (const std::string_view symbol : {name_symbol, table.selector_symbol, table.raw.tag_symbol}) {
     if (!symbol.empty()) (*this)[symbol];
   }
   if (request_.everything) read_field(table, Field::name, *this);

@@ -5,7 +5,7 @@ _traitinfo() {
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     case $word in
       --) compopt -o bashdefault -o default && return ;;
-      devices | get | check | doctor | diff | fleet | replay | traits) command=${command:-$word} ;;
+      devices | get | check | doctor | diff | fleet | replay | import | traits) command=${command:-$word} ;;
     esac
   done
   case $command in
@@ -18,7 +18,7 @@ _traitinfo() {
         --timeout) choices='' ;;
         --sysroot) paths=1 ;;
         --color) choices='auto always never' ;;
-        *) if [[ $current == -* ]]; then choices='--list --raw --json --markdown --html --api --device --prop --all-props --always-all-props --deep --from --timeout --sysroot --redact --color --help --version'; else choices='devices get check doctor diff fleet replay traits'; fi ;;
+        *) if [[ $current == -* ]]; then choices='--list --raw --json --markdown --html --api --device --prop --all-props --always-all-props --deep --from --timeout --sysroot --redact --color --help --version'; else choices='devices get check doctor diff fleet replay import traits'; fi ;;
       esac
       ;;
     'devices')
@@ -95,6 +95,11 @@ _traitinfo() {
         --faults) paths=1 ;;
         --trace) paths=1 ;;
         *) if [[ $current == -* ]]; then choices='--faults --trace --help'; else paths=1; fi ;;
+      esac
+      ;;
+    'import')
+      case $previous in
+        *) if [[ $current == -* ]]; then choices='--unread --redact --json --help'; else paths=1; fi ;;
       esac
       ;;
     'traits')

@@ -127,6 +127,17 @@ case $((CURRENT > 2)):$words[2] in
       '-h[show this help]' \
       '*:FILE -- COMMAND...:_files'
     ;;
+  1:import)
+    shift words
+    ((CURRENT--))
+    _arguments -S \
+      '--unread[list the lines that were not understood, on stderr]' \
+      '--redact[replace host and user names, serials and UUIDs]' \
+      '--json[changes nothing\: a snapshot is always JSON]' \
+      '--help[show this help]' \
+      '-h[show this help]' \
+      '*:FILE:_files'
+    ;;
   1:traits)
     shift words
     ((CURRENT--))
@@ -164,6 +175,6 @@ case $((CURRENT > 2)):$words[2] in
       '--help[show this help]' \
       '-h[show this help]' \
       '--version[show the version and the backends]' \
-      '1:command:(devices get check doctor diff fleet replay traits)'
+      '1:command:(devices get check doctor diff fleet replay import traits)'
     ;;
 esac

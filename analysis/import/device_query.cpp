@@ -13,7 +13,12 @@
 namespace traitinfo::importing {
 namespace {
 
-constexpr std::string_view count_failed = "cudaGetDeviceCount returned";
+/// The function in "cuInit(0) returned 100"; empty for any other line.
+std::string_view failed_function(std::string_view line) {
+  const std::string_view function = line.substr(0, line.find_first_of("( "));
+  const bool is_start_up = has_word("cudaGetDeviceCount cuDeviceGetCount cuInit", function);
+  return is_start_up && contains(line, " returned ") ? function : "";
+}
 
 /// The N of `Device N: "name"`.
 std::optional<std::uint32_t> device_heading(std::string_view line) {
@@ -25,14 +30,14 @@ std::optional<std::uint32_t> device_heading(std::string_view line) {
 Sign device_query_sign(std::string_view line) {
   const bool names_program = line.ends_with(" Starting...") && (contains(line, "/") || contains(line, "deviceQuery"));
   if (names_program || line.starts_with("CUDA Device Query")) return Sign::head;
-  return device_heading(line) || line.starts_with(count_failed) ? Sign::body : Sign::none;
+  return device_heading(line) || !failed_function(line).empty() ? Sign::body : Sign::none;
 }
 
 /// The lines that only repeat others, or speak of the program.
 bool is_device_query_chatter(std::string_view line) {
   return line.starts_with("CUDA Device Query") || line.ends_with("Starting...") ||
          contains(line, "CUDA Driver = CUDART") || line.starts_with("MapSMtoCores") || line.starts_with("Result = ") ||
-         line.ends_with("PASSED") || line.starts_with("Press ") || line.starts_with(count_failed);
+         line.ends_with("PASSED") || line.starts_with("Press ") || !failed_function(line).empty();
 }
 
 Node* device_numbered(Node& root, std::optional<std::uint64_t> ordinal) {
@@ -53,10 +58,11 @@ bool read_peer_line(Node& root, std::string_view text) {
   return put_text(add_node(cuda::api, *device, "peer", peer->index), "cuDeviceCanAccessPeer", verdict);
 }
 
-// The code is left out: it is the runtime library's, whose numbers are not the driver's.
-void record_count_failure(Node& root, std::string_view cause) {
-  root.status = contains(cause, "no CUDA-capable device") ? Status::no_device : Status::failed;
-  root.failure = Error{.name = std::string(cause), .call = "cudaGetDeviceCount"};
+// The code is left out: it is usually the runtime library's, whose numbers are not the driver's.
+void record_start_failure(Node& root, std::string_view function, std::string_view cause) {
+  root.status =
+      contains(cause, "no CUDA-capable device") || contains(cause, "NO_DEVICE") ? Status::no_device : Status::failed;
+  root.failure = Error{.name = std::string(cause), .call = std::string(function)};
 }
 
 class DeviceQueryReader {
@@ -70,8 +76,8 @@ class DeviceQueryReader {
       return quoted.ends_with('"') && put_text(device, "cuDeviceGetName", quoted.substr(0, quoted.size() - 1));
     }
     if (const auto peers = after_part(line, "Peer access from ")) return read_peer_line(root, *peers);
-    if (previous.starts_with(count_failed) && line.starts_with("->")) {
-      record_count_failure(root, trimmed(line.substr(2)));
+    if (!failed_function(previous).empty() && line.starts_with("->")) {
+      record_start_failure(root, failed_function(previous), trimmed(line.substr(2)));
       return true;
     }
     if (line.starts_with("Detected ") || (line.starts_with("There ") && contains(line, "CUDA"))) {

@@ -133,6 +133,7 @@ TEST(FailedRuns, BecomeTheApisStatus) {
             Status::failed);
   EXPECT_EQ(status_of("cudaGetDeviceCount returned 100\n-> no CUDA-capable device is detected\n"), Status::no_device);
   EXPECT_EQ(status_of("cudaGetDeviceCount returned 35\n-> CUDA driver version is insufficient\n"), Status::failed);
+  EXPECT_EQ(status_of("cuInit(0) returned 100\n-> CUDA_ERROR_NO_DEVICE\n"), Status::no_device);
   const Snapshot refused =
       import_text("hsa api call failure at: rocminfo.cc:1\nCall returned HSA_STATUS_ERROR_OUT_OF_RESOURCES: No.\n")
           .snapshot;

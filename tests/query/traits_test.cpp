@@ -12,7 +12,7 @@ Words symbols_found(Words words) {
   return symbols;
 }
 
-TEST(Traits, TheReferenceInTheDocsIsCurrent) {
+TEST(Traits, TheReferenceInTheDocsIsUpToDate) {
   expect_file_is(source_path("docs/properties.md"), traitinfo({"traits", "--markdown"}).out);
 }
 

@@ -151,14 +151,8 @@ class HumanClinfoReader {
   bool has_bits_ = false;
 };
 
-void read_clinfo_human(Listing& listing) {
-  HumanClinfoReader reader;
-  for (Line& line : listing.lines) line.understood = reader.read(line.text);
-  reader.finish(listing);
-}
-
 }  // namespace
 
-extern constexpr Reader clinfo_human{"clinfo", clinfo_human_sign, read_clinfo_human};
+extern constexpr Reader clinfo_human{"clinfo", clinfo_human_sign, read_by_line<HumanClinfoReader>};
 
 }  // namespace traitinfo::importing

@@ -98,14 +98,8 @@ class RawClinfoReader {
   bool is_name_untagged_ = false;
 };
 
-void read_clinfo_raw(Listing& listing) {
-  RawClinfoReader reader;
-  for (Line& line : listing.lines) line.understood = reader.read(line.text);
-  reader.finish(listing);
-}
-
 }  // namespace
 
-extern constexpr Reader clinfo_raw{"clinfo --raw", clinfo_raw_sign, read_clinfo_raw};
+extern constexpr Reader clinfo_raw{"clinfo --raw", clinfo_raw_sign, read_by_line<RawClinfoReader>};
 
 }  // namespace traitinfo::importing

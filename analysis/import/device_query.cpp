@@ -110,14 +110,8 @@ class DeviceQueryReader {
   std::uint64_t announced_ = 0;
 };
 
-void read_device_query(Listing& listing) {
-  DeviceQueryReader reader;
-  for (Line& line : listing.lines) line.understood = reader.read(line.text);
-  reader.finish(listing);
-}
-
 }  // namespace
 
-extern constexpr Reader device_query{"deviceQuery", device_query_sign, read_device_query};
+extern constexpr Reader device_query{"deviceQuery", device_query_sign, read_by_line<DeviceQueryReader>};
 
 }  // namespace traitinfo::importing

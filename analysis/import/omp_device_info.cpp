@@ -70,14 +70,9 @@ class OmpDeviceInfoReader {
   Plugin plugin_ = Plugin::unknown;
 };
 
-void read_omp_device_info(Listing& listing) {
-  OmpDeviceInfoReader reader;
-  for (Line& line : listing.lines) line.understood = reader.read(line.text);
-  reader.finish(listing);
-}
-
 }  // namespace
 
-extern constexpr Reader omp_device_info{"llvm-omp-device-info", omp_device_info_sign, read_omp_device_info};
+extern constexpr Reader omp_device_info{"llvm-omp-device-info", omp_device_info_sign,
+                                        read_by_line<OmpDeviceInfoReader>};
 
 }  // namespace traitinfo::importing

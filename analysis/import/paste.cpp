@@ -15,7 +15,7 @@ constexpr std::pair<std::string_view, std::string_view> page_spellings[] = {
     {"\xEF\xBB\xBF", ""}, {"\xC2\xA0", " "}, {"\xE2\x80\x9C", "\""}, {"\xE2\x80\x9D", "\""}, {"\xE2\x80\xA6", "..."},
     {"&nbsp;", " "}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&amp;", "&"},
     {"<pre>", ""}, {"</pre>", ""}, {"<code>", ""}, {"</code>", ""}, {"<br>", ""}, {"<br/>", ""}, {"<br />", ""},
-    {"[code]", ""}, {"[/code]", ""},
+    {{"\0", 1}, ""}, {"[code]", ""}, {"[/code]", ""},
     // ESC as `cat -v`, browsers and editors show it.
     {"^[[", "\x1B["}, {"\xE2\x90\x9B[", "\x1B["}, {"\xEF\xBF\xBD[", "\x1B["},
 };

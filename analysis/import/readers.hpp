@@ -34,6 +34,14 @@ struct Reader {
   void (*read)(Listing& listing);
 };
 
+/// A Reader's `read`, from a class that takes a line at a time and then finishes the listing.
+template <typename LineReader>
+void read_by_line(Listing& listing) {
+  LineReader reader;
+  for (Line& line : listing.lines) line.understood = reader.read(line.text);
+  reader.finish(listing);
+}
+
 // Each is defined in the file of its name.
 extern const Reader clinfo_human;
 extern const Reader clinfo_raw;

@@ -27,6 +27,7 @@ std::vector<std::pair<std::string, std::string>> pastes_of(const std::string& te
       {"colours", wrap("\x1B[1;37m", "\x1B[0m")},
       {"colours through cat -v", wrap("^[[37m", "^[[0m")},
       {"indented and padded", wrap("\t  ", "    ")},
+      {"with NULs", std::string(16, '\n') + wrap("", std::string_view("\0", 1))},
       {"double-spaced", wrap("", "\n")},
       {"flattened", with_each_line(text, [](std::string_view line) { return std::string(trimmed(line)); })},
       {"quoted", wrap("> ", "")},

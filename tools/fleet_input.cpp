@@ -3,6 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
@@ -157,6 +161,16 @@ class SnapshotQueue {
   std::chrono::steady_clock::time_point next_report_;
 };
 
+// Otherwise glibc gives each snapshot's memory back to the kernel, and takes it again for the next.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int kept = 8 << 20;
+  ::mallopt(M_MMAP_THRESHOLD, kept);
+  ::mallopt(M_TRIM_THRESHOLD, kept);
+  ::mallopt(M_MXFAST, 0);
+#endif
+}
+
 void add_to_census(const SnapshotText& input, const std::vector<const Api*>& apis, Census& census) {
   try {
     if (!input.refusal.empty()) throw UserError(input.refusal);
@@ -175,6 +189,7 @@ void add_to_census(const SnapshotText& input, const std::vector<const Api*>& api
 }  // namespace
 
 void read_fleet(const std::vector<std::string>& operands, const std::vector<const Api*>& apis, Census& census) {
+  keep_freed_memory();
   SnapshotQueue queue(operands);
   const auto work = [&] {
     while (const auto input = queue.next()) add_to_census(*input, apis, census);

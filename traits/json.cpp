@@ -19,6 +19,13 @@ namespace {
 // The largest integer that every JSON reader keeps exactly.
 constexpr std::int64_t exact_limit = std::int64_t{1} << 53;
 
+// Converts to a member where a vector wants one, which saves moving it there.
+struct MemberInPlace {
+  std::string_view key;
+  Value& value;
+  operator KeyedValue() const { return {std::string(key), std::move(value)}; }
+};
+
 // Turns RapidJSON's events, which have its spelling, into a Value. Finished values wait on one stack until their list
 // or record ends, so each of those is allocated once.
 class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ValueBuilder> {
@@ -53,7 +60,7 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
     Value::Record record;
     record.reserve(count);
     for (std::size_t left = count; left > 0; --left) {
-      record.push_back({std::string(keys_[keys_.size() - left]), std::move(values_[values_.size() - left])});
+      record.emplace_back(MemberInPlace{keys_[keys_.size() - left], values_[values_.size() - left]});
     }
     keys_.resize(keys_.size() - count);
     return ascend(count, std::move(record));
@@ -81,9 +88,10 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
     refusal_ = formatted("it is nested more than {} deep", max_json_depth);
     return false;
   }
-  bool ascend(std::size_t count, Value whole) {
+  template <typename Whole>
+  bool ascend(std::size_t count, Whole whole) {
     --depth_;
-    values_.resize(values_.size() - count);
+    values_.erase(values_.end() - static_cast<std::ptrdiff_t>(count), values_.end());
     return add(std::move(whole));
   }
 

@@ -54,7 +54,7 @@ void link_answers(Node& node) {
       continue;
     }
     previous = answer.trait;
-    if (answer.symbol != answer.trait->symbol) answer.symbol = answer.trait->symbol;
+    if (!answer.trait->aliases.empty()) answer.symbol = answer.trait->symbol;
     if (!answer.error && !conform(answer.trait->type, answer.value)) {
       throw UserError(formatted(": {} is not of type {}", answer.symbol, spelling(answer.trait->type)));
     }

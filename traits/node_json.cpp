@@ -24,6 +24,18 @@ Status status_from(const Value& value) {
   return *status;
 }
 
+// Converts to an answer where a vector wants one. Braces would clear all its bytes, and a move copy them.
+struct AnswerInPlace {
+  std::string& symbol;
+  Value& value;
+  operator Answer() const {
+    Answer answer;
+    answer.symbol = std::move(symbol);
+    answer.value = std::move(value);
+    return answer;
+  }
+};
+
 // "bytes" and "approximate" say more about answers that "traits" or "errors" gave.
 void annotate_answers(Node& node, const Value::Record& bytes, const Value::List& approximate) {
   if (bytes.empty() && approximate.empty()) return;
@@ -120,7 +132,7 @@ Node node_from(Value value) {
     } else if (key == "index") {
       if (!member.value.is_null()) node.index = index_from(member.value);
     } else if (key == "traits") {
-      for (auto& [symbol, held] : take_record(member)) node.answers.push_back({std::move(symbol), std::move(held)});
+      for (auto& [symbol, held] : take_record(member)) node.answers.emplace_back(AnswerInPlace{symbol, held});
     } else if (key == "errors") {
       for (auto& [symbol, why] : take_record(member)) node.answers.push_back({std::move(symbol), {}, error_from(why)});
     } else if (key == "children") {

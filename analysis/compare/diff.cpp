@@ -70,7 +70,9 @@ std::optional<Renumbering> renumbering_of(const std::vector<PartPair>& pairs) {
   for (const auto& [before, after] : pairs) {
     if (before == nullptr || after == nullptr || before->is->role() != Role::device) continue;
     if (!devices) devices.emplace();
-    if (before->index && after->index) devices->emplace(*before->index, *after->index);
+    if (!before->index || !after->index) continue;
+    devices->before_to_after.emplace(*before->index, *after->index);
+    devices->after.insert(*after->index);
   }
   return devices;
 }

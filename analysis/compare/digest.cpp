@@ -7,11 +7,7 @@ namespace {
 
 // Each shape begins with a number of its own, so that 1, true and [1] differ.
 void add_to_digest(Digest& digest, const Value& value) {
-  if (const auto natural = value.natural()) {
-    digest.add(1).add(*natural);
-  } else if (const auto truth = value.boolean()) {
-    digest.add(*truth ? 2 : 3);
-  } else if (value.is_text()) {
+  if (value.is_text()) {
     digest.add(4).add(value.text());
   } else if (value.is_list()) {
     digest.add(5).add(value.list().size());
@@ -19,6 +15,10 @@ void add_to_digest(Digest& digest, const Value& value) {
   } else if (value.is_record()) {
     digest.add(6).add(value.record().size());
     for (const auto& [key, member] : value.record()) add_to_digest(digest.add(key), member);
+  } else if (const auto truth = value.boolean()) {
+    digest.add(*truth ? 2 : 3);
+  } else if (const auto natural = value.natural()) {
+    digest.add(1).add(*natural);
   } else if (const auto negative = value.integer()) {
     digest.add(7).add(static_cast<std::uint64_t>(*negative));
   } else if (const auto real = value.real()) {

@@ -1,7 +1,6 @@
 #include "analysis/compare/pairing.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "analysis/compare/digest.hpp"
@@ -56,7 +55,7 @@ std::vector<Unpaired> unpaired_before(const Description& before, const Renumberi
   for (const Part& part : before.parts) {
     if (devices == nullptr || !part.index || !leads_to_device(part.is->kind)) {
       all.push_back({&part, part.index});
-    } else if (const auto found = devices->find(*part.index); found != devices->end()) {
+    } else if (const auto found = devices->before_to_after.find(*part.index); found != devices->before_to_after.end()) {
       all.push_back({&part, found->second});
     }
   }
@@ -64,14 +63,10 @@ std::vector<Unpaired> unpaired_before(const Description& before, const Renumberi
 }
 
 std::vector<Unpaired> unpaired_after(const Description& after, const Renumbering* devices) {
-  std::set<std::uint32_t> common;
-  if (devices != nullptr) {
-    for (const auto& [was, is] : *devices) common.insert(is);
-  }
   std::vector<Unpaired> all;
   for (const Part& part : after.parts) {
     const bool follows_device = devices != nullptr && part.index && leads_to_device(part.is->kind);
-    if (!follows_device || common.contains(*part.index)) all.push_back({&part, part.index});
+    if (!follows_device || devices->after.contains(*part.index)) all.push_back({&part, part.index});
   }
   return all;
 }

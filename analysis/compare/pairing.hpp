@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "analysis/compare/profile.hpp"
@@ -14,8 +15,11 @@ struct PartPair {
   const Part* after = nullptr;
 };
 
-/// For each device that both sides have, from its index before to its index after.
-using Renumbering = std::map<std::uint32_t, std::uint32_t>;
+/// The indices of the devices that both sides have.
+struct Renumbering {
+  std::map<std::uint32_t, std::uint32_t> before_to_after = {};
+  std::set<std::uint32_t> after = {};
+};
 
 /// Pairs the parts of two descriptions: devices by PCI address, else by position among those of one name; platforms and
 /// other objects by name, else by index. A peer or link follows its device through `devices`, and is left out where

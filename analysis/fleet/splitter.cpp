@@ -33,7 +33,11 @@ bool is_collector(std::string_view prefix) {
 }  // namespace
 
 void Splitter::add_line(std::string_view line) {
-  if (++line_ == 1 && is_utf16_or_binary(line)) return give_up(std::string(utf16_refusal));
+  ++line_;
+  // After a first snapshot, the zeros that a crash leaves in a file cost only their line.
+  const bool is_binary =
+      begun_ == 0 && (is_utf16_or_binary(line) || (!line.starts_with('{') && contains(line, {"\0", 1})));
+  if (is_binary) return give_up(std::string(utf16_refusal));
   // Files that were joined may each have had one.
   if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
   if (line.ends_with('\r')) line.remove_suffix(1);

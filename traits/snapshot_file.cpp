@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -44,10 +45,19 @@ bool is_ascii(std::string_view text) {
   return (bits & 0x8080808080808080U) == 0;
 }
 
+// An escape such as \udc00 is half a character, which no UTF-8 can hold.
+bool has_broken_text(const Value& value) {
+  const auto is_broken = [](const KeyedValue& member) { return !is_utf8(member.key) || has_broken_text(member.value); };
+  return !is_utf8(value.text()) || std::ranges::any_of(value.list(), has_broken_text) ||
+         std::ranges::any_of(value.record(), is_broken);
+}
+
 Value parse_document(std::string_view text) {
   try {
     Value document = parse_json(text);
-    if (!is_ascii(text) && !is_utf8(text)) throw UserError("it is not UTF-8; convert it with iconv -t UTF-8");
+    if ((!is_ascii(text) || contains(text, "\\u")) && has_broken_text(document)) {
+      throw UserError("it holds text that is not UTF-8; save it as UTF-8");
+    }
     return document;
   } catch (const UserError& error) {
     constexpr std::string_view opening = R"({"format":"traitinfo")";

@@ -58,6 +58,7 @@ TEST_F(SentSnapshot, IsRefusedWithItsNameAndTheCause) {
   for (const char letter : indented) wide += {letter, '\0'};
   expect_refusal("\xFF\xFE" + wide, "UTF-16");
   expect_refusal(wide, "UTF-16");
+  expect_refusal(replaced(plain, "hopper01", R"(\udc00)"), "not UTF-8");
   expect_refusal("", "it is empty");
   EXPECT_THAT(traitinfo({"fleet"}, {.input = std::string("\x1f\x8b\n8: \0\n{\n", 10)}).err, HasSubstr("binary"));
   expect_refusal(" \r\n", "it is empty");

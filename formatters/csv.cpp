@@ -18,7 +18,7 @@ bool looks_like_formula(std::string_view cell) {
 }
 
 std::string csv_cell(const std::string& cell) {
-  const std::string text = looks_like_formula(cell) ? "'" + cell : cell;
+  std::string text = looks_like_formula(cell) ? "'" + cell : cell;
   if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
   return '"' + replaced(text, "\"", "\"\"") + '"';
 }

@@ -26,7 +26,7 @@ std::string shortened(std::string_view text, std::size_t width) {
 /// Where a driver names a device after its architecture, which has a column of its own, another row may name the
 /// product.
 std::string product_name(const Device& device) {
-  const std::string name(device.field(Field::name).text());
+  std::string name(device.field(Field::name).text());
   const Value arch = device.field(Field::arch);
   if (arch.is_null() || !name.starts_with(arch.text())) return name;
   for (const Place& place : device.places) {

@@ -76,7 +76,7 @@ std::string side_text(const Answer& answer) {
 
 std::string object_text(const Description& object) {
   const auto devices = std::ranges::count_if(object.parts, [](const Part& p) { return p.is->role() == Role::device; });
-  const std::string name = printable(object.name);
+  std::string name = printable(object.name);
   if (object.role() != Role::group) return name;
   return formatted("{}{}with {}", name, name.empty() ? "" : ", ", counted(static_cast<std::size_t>(devices), "device"));
 }

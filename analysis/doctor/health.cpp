@@ -41,7 +41,7 @@ std::string narrow_link(const Card& card) {
     if (width == 0 || width >= std::min(own, port.value_or(own))) return {};
     return formatted("{} of {} lanes are up{}", width, own, port ? formatted("; its port has {}", *port) : "");
   };
-  const std::string by_kernel = judge(card["link.width"], card["link.max_width"]);
+  std::string by_kernel = judge(card["link.width"], card["link.max_width"]);
   if (!by_kernel.empty()) return by_kernel;
   return judge(told(card, "nvmlDeviceGetCurrPcieLinkWidth"), told(card, "nvmlDeviceGetMaxPcieLinkWidth"));
 }

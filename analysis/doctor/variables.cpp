@@ -115,7 +115,7 @@ void device_list_cut_short(Examination& exam) {
   }
 }
 
-void raise_effect(Examination& exam, std::string_view variable, std::string_view summary, Lines evidence) {
+void raise_effect(Examination& exam, std::string_view variable, std::string_view summary, const Lines& evidence) {
   exam.raise(formatted("{} {}", variable, summary), Lines{exam.assignment(variable)} + evidence,
              formatted("If that is not meant, run `unset {}`.", variable));
 }

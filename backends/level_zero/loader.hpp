@@ -16,7 +16,8 @@ using Handle = void*;
 
 /// With several drivers the loader reports a function that one of them lacks as "uninitialised".
 inline bool says_unsupported(const std::optional<Error>& error) {
-  return error && (error->code == error_unsupported_feature || error->code == error_uninitialized);
+  const std::int64_t code = error ? error->code.value_or(0) : 0;
+  return code == error_unsupported_feature || code == error_uninitialized;
 }
 
 /// What a count-then-fill call gave: handles or structs.

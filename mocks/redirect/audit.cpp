@@ -11,7 +11,6 @@
 
 #include "mocks/redirect/folder.hpp"
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
 extern "C" unsigned la_version(unsigned /*offered*/) { return 1; }
 
 extern "C" char* la_objsearch(const char* name, uintptr_t* /*cookie*/, unsigned flag) {
@@ -26,4 +25,3 @@ extern "C" char* la_objsearch(const char* name, uintptr_t* /*cookie*/, unsigned 
   struct stat status = {};
   return ::lstat(link, &status) == 0 && S_ISLNK(status.st_mode) ? link : const_cast<char*>(name);
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)

@@ -301,7 +301,7 @@ TEST(Rules, AHealthyMachineStaysQuietWhateverIsLeftOut) {
   }
 }
 
-TEST(Manual, ListsEveryFinding) {
+TEST(Manual, TheListOfFindingsIsUpToDate) {
   const std::string path = source_path("docs/doctor.md");
   constexpr std::string_view marker =
       "<!-- What follows is generated from the rules: TRAITINFO_UPDATE_GOLDEN=1 doctor_test -->\n";

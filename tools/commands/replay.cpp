@@ -26,7 +26,7 @@ void hand_over(mock::Stage& stage, const char* variable, std::string_view name, 
 
 // Checked here, where a mistake can be told to the user, and not first inside a mock.
 std::string checked_faults(const std::string& file) {
-  const std::string text = read_input(file, max_snapshot_bytes);
+  std::string text = read_input(file, max_snapshot_bytes);
   try {
     mock::parse_faults(text);
   } catch (const UserError& error) {

@@ -6,11 +6,9 @@
 
 #include <csignal>
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" int kill(pid_t /*process*/, int /*signal*/) noexcept { return 0; }
 
 extern "C" pid_t waitpid(pid_t /*process*/, int* /*status*/, int options) {
-  while ((options & WNOHANG) == 0) ::pause();
-  return 0;
+  if ((options & WNOHANG) != 0) return 0;
+  while (true) ::pause();
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)

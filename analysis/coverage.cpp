@@ -161,6 +161,22 @@ bool query_was_fatal(const Place& place, const NamedField& field) {
   });
 }
 
+/// Of a condition other than `count`.
+Truth truth_on(const Snapshot& snapshot, const Condition& condition, const Device& device) {
+  const bool is_met = satisfies(field_value(condition.field, device), condition);
+  if (condition.field.origin != NamedField::Origin::apis || condition.op != Operator::has) {
+    if (is_in_doubt(snapshot, condition.field, device)) return Truth::in_doubt;
+    return is_met ? Truth::yes : Truth::no;
+  }
+  if (is_met) return Truth::yes;
+  // Only the failure of an API that it asks for matters.
+  Value::List possible;
+  for (const Api* api : condition.field.sources) {
+    if (device.in(api->name) != nullptr || may_have_lost(snapshot, *api, device)) possible.emplace_back(api->name);
+  }
+  return satisfies(possible, condition) ? Truth::in_doubt : Truth::no;
+}
+
 }  // namespace
 
 Coverage cover(const Snapshot& snapshot, const Question& question) {
@@ -210,21 +226,6 @@ bool is_in_doubt(const Snapshot& snapshot, const NamedField& field, const Device
     const Place* place = device.in(api->name);
     return place == nullptr ? is_lost_by(api) : query_was_fatal(*place, field);
   });
-}
-
-Truth truth_on(const Snapshot& snapshot, const Condition& condition, const Device& device) {
-  const bool is_met = satisfies(field_value(condition.field, device), condition);
-  if (condition.field.origin != NamedField::Origin::apis || condition.op != Operator::has) {
-    if (is_in_doubt(snapshot, condition.field, device)) return Truth::in_doubt;
-    return is_met ? Truth::yes : Truth::no;
-  }
-  if (is_met) return Truth::yes;
-  // Only the failure of an API that it asks for matters.
-  Value::List possible;
-  for (const Api* api : condition.field.sources) {
-    if (device.in(api->name) != nullptr || may_have_lost(snapshot, *api, device)) possible.emplace_back(api->name);
-  }
-  return satisfies(possible, condition) ? Truth::in_doubt : Truth::no;
 }
 
 Verdict judge(const Snapshot& snapshot, const Coverage& coverage, const Condition& condition, bool any) {

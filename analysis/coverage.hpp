@@ -45,9 +45,6 @@ enum class Truth : std::uint8_t {
   in_doubt,  ///< a driver's failure hides the answer
 };
 
-/// Of a condition other than `count`.
-Truth truth_on(const Snapshot& snapshot, const Condition& condition, const Device& device);
-
 struct Verdict {
   Truth truth = Truth::no;
   /// On each covered device; empty for `count`.

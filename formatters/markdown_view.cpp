@@ -26,7 +26,7 @@ std::string fence_for(std::string_view content, std::size_t shortest) {
   std::size_t longest = 0;
   std::size_t run = 0;
   for (const char letter : content) longest = std::max(longest, run = letter == '`' ? run + 1 : 0);
-  return std::string(std::max(shortest, longest + 1), '`');  // NOLINT(modernize-return-braced-init-list)
+  return std::string(std::max(shortest, longest + 1), '`');
 }
 
 std::string code_span(std::string_view raw) {

@@ -124,6 +124,11 @@ Grid grid_of(const std::vector<const Node*>& nodes, const RowFilter& filter) {
   return grid;
 }
 
+/// Whether an API is not installed or has no device, and nothing in it failed.
+bool is_idle(const Node& api_node) {
+  return (api_node.status == Status::absent || api_node.status == Status::no_device) && !has_failure(api_node);
+}
+
 bool fits_grid(const Node& node) {
   return node.table != nullptr && node.table->layout == Layout::grid && node.children.empty() && !has_failure(node);
 }
@@ -173,10 +178,6 @@ std::string status_text(const Node& node) {
   if (node.status == Status::no_device) return "no device";
   if (!node.failure) return node.status == Status::absent ? "not installed" : std::string(status_name(node.status));
   return (node.status == Status::failed ? "failed: " : "") + error_text(*node.failure);
-}
-
-bool is_idle(const Node& api_node) {
-  return (api_node.status == Status::absent || api_node.status == Status::no_device) && !has_failure(api_node);
 }
 
 std::vector<Outline> outline_of(const Snapshot& snapshot, const RowFilter& filter) {

@@ -53,7 +53,5 @@ std::string title_of(const Snapshot& snapshot);
 std::string heading_of(const Place& place);
 /// "not installed", "crashed in cuInit: SIGSEGV"; empty for a node that is well.
 std::string status_text(const Node& node);
-/// Whether an API is not installed or has no device, and nothing in it failed.
-bool is_idle(const Node& api_node);
 
 }  // namespace traitinfo

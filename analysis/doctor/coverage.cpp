@@ -88,11 +88,10 @@ std::string what_to_install(const Examination& exam, std::string_view vendor) {
   if (vendor == "NVIDIA") {
     return exam.in_container()
                ? "Start the container with `--gpus all` and `-e NVIDIA_DRIVER_CAPABILITIES=compute,utility`, which "
-                 "mount "
-                 "the host's libcuda. If it is mounted already, add its folder to LD_LIBRARY_PATH."
+                 "mount the host's libcuda. If it is mounted already, add its folder to LD_LIBRARY_PATH."
                : "Install the NVIDIA driver's user-space libraries (libcuda1 or libnvidia-compute), of the kernel "
-                 "module's "
-                 "version. If they are installed, add their folder to LD_LIBRARY_PATH or run `sudo ldconfig`.";
+                 "module's version. If they are installed, add their folder to LD_LIBRARY_PATH or run "
+                 "`sudo ldconfig`.";
   }
   if (vendor == "AMD")
     return "Install ROCm's runtime (hsa-rocr or libhsa-runtime64-1), or Mesa's OpenCL (mesa-opencl-icd).";

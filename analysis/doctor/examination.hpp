@@ -68,7 +68,7 @@ class Examination {
   /// `NAME="value"`, or "" when it is not set.
   std::string assignment(std::string_view variable) const;
 
-  /// Adds a finding of the rule being run, without its empty lines of evidence.  A rule may lower the severity of what
+  /// Adds a finding of the rule being run, without its empty lines of evidence. A rule may lower the severity of what
   /// it gets.
   Finding& raise(std::string summary, Lines evidence, std::string fix);
   /// Tells the rules that follow that a finding has the cause of this failure, or of this card's absence.

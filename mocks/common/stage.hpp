@@ -48,7 +48,6 @@ class Stage {
   const std::vector<Loader>& loaders() const { return loaders_; }
   /// The variables to set, or to unset where there is no value.
   const std::map<std::string, std::optional<std::string>, std::less<>>& variables() const { return variables_; }
-  const std::string& mocks_folder() const { return mocks_; }
 
  private:
   void replay_in_worker(const Api& api);

@@ -7,13 +7,11 @@
 #include "tools/machine.hpp"
 #include "tools/options.hpp"
 #include "tools/output.hpp"
-#include "traits/text.hpp"
 
 namespace traitinfo {
 namespace {
 
 int run_devices(const Arguments& arguments) {
-  if (!arguments.operands.empty()) throw UserError("devices takes no operands; choose a device with -d");
   const Page page = page_for(arguments);
   Needs needs{.everything = false, .fields = joining_fields()};
   needs.fields.insert(needs.fields.end(), {Field::name, Field::arch, Field::memory, Field::numa, Field::driver});

@@ -19,7 +19,6 @@ inline constexpr Int success = 0;
 inline constexpr Int device_not_found = -1;
 inline constexpr Int device_not_available = -2;
 inline constexpr Int compiler_not_available = -3;
-inline constexpr Int build_program_failure = -11;
 inline constexpr Int invalid_value = -30;
 inline constexpr Int invalid_device_type = -31;
 inline constexpr Int invalid_platform = -32;

@@ -144,7 +144,6 @@ void answer_kfd(unsigned number, void* argument) {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)
 extern "C" {
 
 std::FILE* fopen(const char* path, const char* mode) {
@@ -202,4 +201,3 @@ int amdgpu_query_gpu_info(amdgpu_device* /*device*/, amdgpu_gpu_info* info) {
 }
 
 }  // extern "C"
-// NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)

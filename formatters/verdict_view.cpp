@@ -15,7 +15,7 @@ std::string found_text(const NamedField& field, const Value& value) {
   constexpr std::size_t longest = 120;
   if (value.is_null()) return "unknown";
   const std::string bare = bare_text(field, value);
-  if (bare.empty()) return "empty";
+  if (trimmed(bare).empty()) return "empty";
   const auto number = value.natural();
   if (number && field.is(Field::memory)) return formatted("{} ({})", bare, size_text(*number));
   if (number && field.is(Field::clock)) return bare + " MHz";

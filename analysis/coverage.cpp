@@ -39,7 +39,7 @@ bool may_have_lost(const Snapshot& snapshot, const Api& api, const Device& devic
 
 /// Whether a query that died may have kept it from being joined with its other APIs' nodes, or known as the CPU.
 bool is_unidentified(const Device& device) {
-  const auto died = [](const Answer& answer) { return answer.error && answer.error->is_fatal(); };
+  const auto died = [](const Answer& answer) { return is_fatal(answer.error); };
   return !device.is_cpu() && device.field(Field::pci).is_null() &&
          std::ranges::any_of(device.places,
                              [&](const Place& place) { return std::ranges::any_of(place.node().answers, died); });
@@ -55,18 +55,16 @@ bool is_ruled_out(const Device& card, const std::vector<Condition>& where) {
   });
 }
 
-bool is_nested_place(const Place& place) { return place.parent().node().has_role(Role::device); }
-
 bool is_exposed_up_to(const Device& device, Rank last) {
   return !device.is_cpu() && std::ranges::any_of(device.places, [&](const Place& place) {
-    return place.api()->rank <= last && !is_nested_place(place);
+    return place.api()->rank <= last && !place.is_inside_device();
   });
 }
 
 /// A tile that compute APIs list only inside its card, which is what a program gets.
 bool is_unexposed_tile(const Device& device) {
   return std::ranges::all_of(device.places,
-                             [](const Place& place) { return place.api()->is_compute() && is_nested_place(place); });
+                             [](const Place& place) { return place.api()->is_compute() && place.is_inside_device(); });
 }
 
 /// Whether the machine may have a card that only the failed API would have exposed.
@@ -156,7 +154,7 @@ bool query_was_fatal(const Place& place, const NamedField& field) {
   if (has_many_inputs && has_failure(place.node())) return true;
   return std::ranges::any_of(place.chain(), [&](const Node* node) {
     return stopped_early(*node) || std::ranges::any_of(node->answers, [&](const Answer& answer) {
-             return (has_many_inputs || answer.symbol == field.name) && answer.error && answer.error->is_fatal();
+             return (has_many_inputs || answer.symbol == field.name) && is_fatal(answer.error);
            });
   });
 }

@@ -288,9 +288,8 @@ std::vector<std::string> Device::addresses_in(std::string_view api) const {
 }
 
 bool Device::is_usable() const {
-  return std::ranges::any_of(places, [](const Place& place) {
-    return place.api()->is_compute() && !node_above(place)->has_role(Role::device);
-  });
+  return std::ranges::any_of(places,
+                             [](const Place& place) { return place.api()->is_compute() && !place.is_inside_device(); });
 }
 
 std::vector<Field> joining_fields() { return {Field::type, Field::pci, Field::uuid, Field::partition}; }

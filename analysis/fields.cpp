@@ -20,8 +20,6 @@ bool has_source_for(const Api& api, Field which) {
 /// Whether a device has one value for each row of this table, and not one for each of its pools or links.
 bool describes_device_or_driver(const Table& table) { return table.kind.empty() || table.role != Role::detail; }
 
-std::string folded_field_name(std::string_view name) { return replaced(lower_case(name), "-", "_"); }
-
 std::vector<std::string_view> spellings_of(const Trait& trait) {
   std::vector<std::string_view> names = split(trait.aliases);
   names.push_back(trait.symbol);
@@ -43,7 +41,7 @@ SymbolSearch search_symbols(const std::string& folded) {
         const bool is_field = describes_device_or_driver(table);
         for (const std::string_view name : spellings_of(trait)) {
           if (is_field) search.candidates.push_back(name);
-          if (name.size() != folded.size() || folded_field_name(name) != folded) continue;
+          if (name.size() != folded.size() || folded_symbol(name) != folded) continue;
           if (!is_field) {
             search.part = &table;
             continue;
@@ -124,11 +122,11 @@ std::vector<NamedField> portable_fields() {
 
 NamedField parse_field(std::string_view text) {
   const std::string_view typed = trimmed(text);
-  const std::string folded = folded_field_name(typed);
+  const std::string folded = folded_symbol(typed);
   const std::vector<NamedField> portable = portable_fields();
   for (const NamedField& field : portable) {
     const bool is_by_tag = field.origin == Origin::index && folded == "index." + lower_case(field.sources.front()->tag);
-    if (is_by_tag || folded_field_name(field.name) == folded) return field;
+    if (is_by_tag || folded_symbol(field.name) == folded) return field;
   }
 
   SymbolSearch search = search_symbols(folded);

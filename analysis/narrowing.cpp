@@ -39,10 +39,7 @@ void keep_listing_below(const Place& place, Node& node) {
   for (Node& child : node.children) keep_listing_below(place.child(child), child);
   std::set<std::string, std::less<>> naming;
   if (const Table* table = node.table) {
-    const std::string_view name_symbol = table->role == Role::device ? "" : table->name_symbol;
-    for (const std::string_view symbol : {name_symbol, table->selector_symbol, table->raw.tag_symbol}) {
-      naming.emplace(symbol);
-    }
+    for (const std::string_view symbol : table->naming_symbols()) naming.emplace(symbol);
     read_field(*table, Field::name, WatchedFacts(place, naming));
   }
   std::erase_if(node.answers, [&](const Answer& answer) { return !naming.contains(answer.symbol); });

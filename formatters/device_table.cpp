@@ -96,7 +96,6 @@ Grid device_grid(const std::vector<Device>& devices) {
 
 Value devices_value(const std::vector<Device>& devices) {
   const std::vector<NamedField> fields = portable_fields();
-  const auto or_null = [](std::string_view text) { return text.empty() ? Value() : Value(text); };
   Value::List described;
   described.reserve(devices.size());
   for (const Device& device : devices) {
@@ -107,7 +106,7 @@ Value devices_value(const std::vector<Device>& devices) {
       const Place& place = device.places[i];
       nodes.emplace_back(Value::Record{{"api", place.api()->name},
                                        {"path", place.path()},
-                                       {"library", or_null(place.library())},
+                                       {"library", if_set(place.library())},
                                        {"uuid", place.field(Field::uuid)},
                                        {"joined_by", basis_name(device.bases[i])}});
     }

@@ -18,7 +18,7 @@ bool is_limit_of_absent_feature(const Answer& answer) {
 bool is_for_people(const Answer& answer, const RowFilter& filter) {
   if (!filter.passes_all()) return filter.passes(answer);
   if (is_limit_of_absent_feature(answer)) return false;
-  return answer.trait == nullptr || !answer.trait->is_internal || (answer.error && answer.error->is_fatal());
+  return answer.trait == nullptr || !answer.trait->is_internal || is_fatal(answer.error);
 }
 
 // What a refusal's code means, where the API's table says so.

@@ -105,7 +105,7 @@ class RawWriter {
       const int uses = ++prefix_uses_[prefix];
       return {uses == 1 ? prefix : formatted("{}-{}", prefix, uses)};
     }
-    const bool is_whole_device = node.has_role(Role::device) && !place.parent().node().has_role(Role::device);
+    const bool is_whole_device = node.has_role(Role::device) && !place.is_inside_device();
     if (is_whole_device && node.index) return {parent.prefix, std::to_string(*node.index)};
     return parent.below(node.step());
   }

@@ -129,7 +129,6 @@ std::string trait_list_markdown(const std::vector<RegisteredTrait>& entries) {
 }
 
 Value trait_list_value(const std::vector<RegisteredTrait>& entries) {
-  const auto or_null = [](std::string_view text) { return text.empty() ? Value() : Value(text); };
   Value::List rows;
   rows.reserve(entries.size());
   for (const RegisteredTrait& entry : entries) {
@@ -142,10 +141,10 @@ Value trait_list_value(const std::vector<RegisteredTrait>& entries) {
                       {"call", trait.query.call == trait.symbol && !entry.id ? Value() : Value(trait.query.call)},
                       {"id", entry.id},
                       {"type", spelling(trait.type)},
-                      {"unit", or_null(driver_unit(trait.format))},
+                      {"unit", if_set(driver_unit(trait.format))},
                       {"section", trait.section},
                       {"label", trait.label},
-                      {"condition", or_null(trait.predicate.description())},
+                      {"condition", if_set(trait.predicate.description())},
                       {"marks", Value::list_of(trait_marks(trait))}});
   }
   return Value::Record{{"traits", std::move(rows)}};

@@ -115,6 +115,12 @@ std::vector<const Api*> chosen_apis(const Arguments& arguments) {
   return apis;
 }
 
+std::vector<Selector> chosen_devices(const Arguments& arguments) {
+  std::vector<Selector> selectors;
+  for (const std::string& text : arguments.values("device")) selectors.push_back(parse_selector(text));
+  return selectors;
+}
+
 void require_matches(const Snapshot& snapshot, const std::vector<Selector>& selectors) {
   const std::vector<Device> devices = find_devices(snapshot);
   for (const Selector& selector : selectors) {
@@ -149,8 +155,7 @@ void complain_of_failures(const Snapshot& snapshot) {
 }
 
 Snapshot read_machine(const Arguments& arguments, const Needs& needs) {
-  std::vector<Selector> selectors;
-  for (const std::string& text : arguments.values("device")) selectors.push_back(parse_selector(text));
+  const std::vector<Selector> selectors = chosen_devices(arguments);
   const std::vector<const Api*> apis = chosen_apis(arguments);
 
   const auto file = arguments.value("from");

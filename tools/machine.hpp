@@ -49,5 +49,7 @@ void note_option(Snapshot& snapshot, std::string_view name, Value value);
 
 /// The APIs that --api names; none without that option.
 std::vector<const Api*> chosen_apis(const Arguments& arguments);
+/// One for each -d.
+std::vector<Selector> chosen_devices(const Arguments& arguments);
 
 }  // namespace traitinfo

@@ -21,7 +21,7 @@ Question question_from(const Arguments& arguments, std::vector<NamedField> field
     question.where.push_back(parse_condition(text));
     if (question.where.back().is_count) throw UserError("--where tests each device; 'count' is for check's conditions");
   }
-  for (const std::string& text : arguments.values("device")) question.selectors.push_back(parse_selector(text));
+  question.selectors = chosen_devices(arguments);
   return question;
 }
 

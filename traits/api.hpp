@@ -74,6 +74,11 @@ struct Table {
   std::string_view selector_symbol = {};
   std::span<const FieldSource> fields = {};
   RawShape raw = {};
+
+  /// The rows that any listing needs to name such a node, beside its `name` field. Some are empty.
+  constexpr std::array<std::string_view, 3> naming_symbols() const {
+    return {role == Role::device ? "" : name_symbol, selector_symbol, raw.tag_symbol};
+  }
 };
 
 /// The order in which APIs are believed about a portable field.

@@ -15,13 +15,6 @@ void error_formatter_does_not_fit_type();
 void error_slice_lies_outside_its_struct();
 void error_derived_symbol_must_begin_with_derived();
 
-constexpr bool has_member(const Type& type, std::string_view key) {
-  for (const Member& member : type.members()) {
-    if (member.key == key) return true;
-  }
-  return false;
-}
-
 constexpr bool fits(const Format& format, const Type& type) {
   for (const Member& member : type.members()) {
     if (!fits(member.format, member.type)) return false;
@@ -53,9 +46,9 @@ constexpr bool fits(const Format& format, const Type& type) {
     case Style::names:
       return type.kind == Kind::enumeration || type.kind == Kind::flags || type.kind == Kind::bit_array;
     case Style::pci:
-      return has_member(type, "bus") && has_member(type, "device") && has_member(type, "function");
+      return type.has_member("bus") && type.has_member("device") && type.has_member("function");
     case Style::named_version:
-      return has_member(type, "name") && has_member(type, "version");
+      return type.has_member("name") && type.has_member("version");
     case Style::record:
       return type.kind == Kind::record;
   }

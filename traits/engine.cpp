@@ -9,8 +9,6 @@
 namespace traitinfo {
 namespace {
 
-Error wrong_size(std::size_t size) { return {.name = "wrong size", .detail = counted(size, "byte")}; }
-
 Answer answer_in(const Reply& reply, const Trait& trait) {
   if (reply.error) return {.error = reply.error};
   if (!reply.bytes) {
@@ -33,6 +31,10 @@ Answer answer_in(const Reply& reply, const Trait& trait) {
 }
 
 }  // namespace
+
+Error wrong_size(std::size_t size) { return {.name = std::string(Error::wrong_size), .detail = counted(size, "byte")}; }
+
+Error missing_function(std::string_view name) { return {.name = "missing entry point", .call = std::string(name)}; }
 
 Reply fetch_sized(const std::function<std::int64_t(std::size_t, void*, std::size_t*)>& call) {
   std::size_t size = 0;
@@ -97,8 +99,7 @@ bool Scope::wants(const Trait& trait) const {
 void Scope::read(Source source) {
   source_ = std::move(source);
   const Table& table = *node_.table;
-  const std::string_view name_symbol = table.role == Role::device ? "" : table.name_symbol;
-  for (const std::string_view symbol : {name_symbol, table.selector_symbol, table.raw.tag_symbol}) {
+  for (const std::string_view symbol : table.naming_symbols()) {
     if (!symbol.empty()) (*this)[symbol];
   }
   if (request_.everything) read_field(table, Field::name, *this);

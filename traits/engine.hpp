@@ -17,6 +17,11 @@ namespace traitinfo {
 inline constexpr std::size_t max_answer_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t max_objects = 1024;
 
+/// An answer of this many bytes cannot be one of its type.
+Error wrong_size(std::size_t size);
+/// The library is too old to have the function. A row's error leaves the name out.
+Error missing_function(std::string_view name = "");
+
 /// What a backend got for one query. Default-constructed, it says that the row does not apply.
 struct Reply {
   std::optional<std::string> bytes = {};
@@ -30,8 +35,7 @@ struct Reply {
   /// The engine adds the code's name.
   static Reply refused(std::int64_t code) { return {.error = Error{code}}; }
   static Reply failed(Error why) { return {.error = std::move(why)}; }
-  /// The library is too old to have the function.
-  static Reply missing() { return failed({.name = "missing entry point"}); }
+  static Reply missing() { return failed(missing_function()); }
 };
 
 /// Answers the queries of one object. It is called once a query, with the first row that needs it.

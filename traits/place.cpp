@@ -50,6 +50,8 @@ const Value& Place::operator[](std::string_view symbol) const {
   return Value::null();
 }
 
+bool Place::is_inside_device() const { return chain_.size() > 1 && chain_[chain_.size() - 2]->has_role(Role::device); }
+
 Value Place::field(Field which) const {
   return node().table != nullptr ? read_field(*node().table, which, *this) : Value();
 }

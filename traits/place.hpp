@@ -24,6 +24,9 @@ class Place final : public Facts {
   /// From the API's node down to this one.
   const std::vector<const Node*>& chain() const { return chain_; }
 
+  /// Whether the node above it is a device: a card, if this is one of its partitions.
+  bool is_inside_device() const;
+
   Value field(Field which) const;
   /// What headings and lists call it; may be empty.
   std::string name() const;

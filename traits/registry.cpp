@@ -44,9 +44,10 @@ const Trait* find_trait(const Table& table, std::string_view call, std::uint32_t
   return nullptr;
 }
 
+std::string folded_symbol(std::string_view symbol) { return replaced(lower_case(symbol), "-", "_"); }
+
 bool symbol_contains(std::string_view symbol, std::string_view text) {
-  const auto plain = [](std::string_view spelled) { return replaced(lower_case(spelled), "-", "_"); };
-  return contains(plain(symbol), plain(text));
+  return contains(folded_symbol(symbol), folded_symbol(text));
 }
 
 bool symbol_contains(const Trait& trait, std::string_view text) {

@@ -91,7 +91,7 @@ std::optional<std::string_view> Snapshot::variable(std::string_view name) const 
 }
 
 bool has_failure(const Node& node) {
-  const auto died = [](const Answer& answer) { return answer.error && answer.error->is_fatal(); };
+  const auto died = [](const Answer& answer) { return is_fatal(answer.error); };
   return is_failure(node.status) || std::any_of(node.answers.begin(), node.answers.end(), died) ||
          std::any_of(node.children.begin(), node.children.end(), [](const Node& child) { return has_failure(child); });
 }

@@ -15,6 +15,7 @@ namespace traitinfo {
 struct Error {
   static constexpr std::string_view crashed = "crashed";
   static constexpr std::string_view timeout = "timeout";
+  static constexpr std::string_view wrong_size = "wrong size";
 
   /// The driver's code, when it gave one.
   std::optional<std::int64_t> code = {};
@@ -29,6 +30,8 @@ struct Error {
   bool is_fatal() const { return name == crashed || name == timeout; }
   bool operator==(const Error&) const = default;
 };
+
+inline bool is_fatal(const std::optional<Error>& error) { return error && error->is_fatal(); }
 
 /// An Error that carries the API's name for the code, or the code in hex when it has none.
 Error error_of(const Api& api, std::int64_t code);

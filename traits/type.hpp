@@ -59,6 +59,7 @@ struct Type {
     return copy;
   }
   constexpr std::span<const Member> members() const;
+  constexpr bool has_member(std::string_view key) const;
 };
 
 struct Member {
@@ -70,6 +71,13 @@ struct Member {
 };
 
 constexpr std::span<const Member> Type::members() const { return {first_member, member_count}; }
+
+constexpr bool Type::has_member(std::string_view key) const {
+  for (const Member& member : members()) {
+    if (member.key == key) return true;
+  }
+  return false;
+}
 
 /// The builders that tables spell their types with.
 namespace types {

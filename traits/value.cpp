@@ -88,4 +88,6 @@ bool Value::contains(std::string_view item) const {
 
 bool Value::operator==(const Value& other) const { return data_ == other.data_; }
 
+Value if_set(Value value) { return value.is_set() ? std::move(value) : Value(); }
+
 }  // namespace traitinfo

@@ -92,4 +92,7 @@ struct KeyedValue {
   bool operator==(const KeyedValue&) const = default;
 };
 
+/// Null in place of zero, `false` and what is empty, for the sources that say "unknown" so.
+Value if_set(Value value);
+
 }  // namespace traitinfo

@@ -15,19 +15,13 @@ Lines failure_evidence(const Place& place, const Error& error) {
          last_output(place);
 }
 
-/// A query that kills its worker marks its driver too. That is one death, and the query's finding tells it.
-bool is_a_querys_error(const Node& node, const Error& error) {
-  return std::ranges::any_of(node.answers, [&](const Answer& answer) { return answer.error == error; }) ||
-         std::ranges::any_of(node.children, [&](const Node& child) { return is_a_querys_error(child, error); });
-}
-
 /// Visits the nodes with this status whose cause no rule has given.
 void for_each_with(Examination& exam, Status status, const std::function<void(const Place&, const Error&)>& visit) {
   walk(exam.snapshot(), [&](const Place& place) {
     const Node& node = place.node();
     if (node.status != status || exam.is_explained(node)) return;
-    const Error error = node.failure.value_or(Error{});
-    if (!error.is_fatal() || !is_a_querys_error(node, error)) visit(place, error);
+    // A query that kills its worker marks its driver too. That is one death, and the query's finding tells it.
+    if (!is_fatal(node.failure) || stopped_early(node)) visit(place, node.failure.value_or(Error{}));
   });
 }
 
@@ -106,7 +100,7 @@ void query_hung(Examination& exam) {
 
 void query_malformed(Examination& exam) {
   raise_for_queries(
-      exam, "wrong size", "gave an answer of an impossible size",
+      exam, Error::wrong_size, "gave an answer of an impossible size",
       "Programs that trust this answer may misread it or run out of memory. Update that driver. If it goes on, "
       "send its vendor the output of `traitinfo --json --redact`.");
 }

@@ -37,7 +37,7 @@ std::vector<Registration> registrations(const Examination& exam) {
 std::vector<Registration> claim_outcome(Examination& exam, std::string_view outcome) {
   std::vector<Registration> found = registrations(exam);
   std::erase_if(found, [&](const Registration& one) {
-    const bool died = one.node->failure && one.node->failure->is_fatal();
+    const bool died = is_fatal(one.node->failure);
     return (*one.node)["icd.outcome"].text() != outcome || exam.is_explained(*one.node) || died;
   });
   for (const Registration& one : found) exam.explain(*one.node);
@@ -192,7 +192,7 @@ void icd_crash_together(Examination& exam) {
       pairs.emplace(std::min(one.file, rival_file), std::max(one.file, rival_file));
     }
     // The loader died of this driver, which has its own finding.
-    if (one.node->failure && one.node->failure->is_fatal() && opencl["icd.read_apart"].is_set()) exam.explain(opencl);
+    if (is_fatal(one.node->failure) && opencl["icd.read_apart"].is_set()) exam.explain(opencl);
   }
   for (const auto& [first, second] : pairs) {
     Lines evidence;

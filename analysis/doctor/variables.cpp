@@ -55,9 +55,8 @@ std::size_t count_listed(const Examination& exam, const DeviceList& list) {
   std::size_t count = 0;
   for (const Card& card : exam.cards()) {
     if (!card.is_gpu) continue;
-    count += static_cast<std::size_t>(std::ranges::count_if(card.places, [&](const Place& place) {
-      return place.api_node().kind == api && !place.parent().node().has_role(Role::device);
-    }));
+    count += static_cast<std::size_t>(std::ranges::count_if(
+        card.places, [&](const Place& place) { return place.api_node().kind == api && !place.is_inside_device(); }));
   }
   return count;
 }

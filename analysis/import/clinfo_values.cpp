@@ -23,13 +23,8 @@ constexpr std::pair<std::string_view, std::string_view> kernel_steps[] = {
     {": create kernel :", "clCreateKernel"},
 };
 
-bool has_member(const Type& type, std::string_view key) {
-  const auto members = type.members();
-  return std::any_of(members.begin(), members.end(), [&](const Member& member) { return member.key == key; });
-}
-
 Value address_from(const Type& type, std::string_view text) {
-  const bool is_amd = has_member(type, "type");
+  const bool is_amd = type.has_member("type");
   // clinfo extends the sign of AMD's bus numbers from 0x80 on.
   const auto address = PciAddress::parse(replaced(after_start(text, "PCI-E,").value_or(""), "ffffff", ""));
   if (!address) return {};

@@ -134,9 +134,7 @@ std::optional<Line> take_cut_line(std::string_view text, std::vector<Line>& line
 }
 
 void check_importable(std::string_view text) {
-  if (text.size() > max_import_bytes) {
-    throw UserError(formatted("it is larger than the limit of {} MiB", max_import_bytes >> 20));
-  }
+  if (text.size() > max_import_bytes) throw UserError(size_refusal(max_import_bytes));
   if (trimmed(text).empty()) throw UserError("it is empty");
   if (is_utf16_or_binary(text)) throw UserError(std::string(utf16_refusal));
   if (contains(text, "\"traitinfo\"") && contains(text, "\"apis\"")) {

@@ -68,7 +68,7 @@ template <typename... Arguments>
 std::optional<Error> call_driver(Scope& root, const Library& library, std::string_view name, std::uint32_t id,
                                  Arguments... arguments) {
   auto* function = entry_point<Arguments...>(library, name);
-  if (function == nullptr) return Error{.name = "missing entry point", .call = std::string(name)};
+  if (function == nullptr) return missing_function(name);
   const auto invoke = [&] { return function(arguments...); };
   return root.call(name, invoke, id);
 }

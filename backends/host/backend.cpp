@@ -6,12 +6,10 @@
 namespace traitinfo::host {
 namespace {
 
-Value count_or_null(std::size_t count) { return count == 0 ? Value() : Value(count); }
-
 void collect(Scope& root) {
   const Bus bus = scan_bus();
   const auto read_bus = [&] {
-    return Readings{{"bus.functions", count_or_null(bus.functions)}, {"bus.nvswitches", count_or_null(bus.nvswitches)}};
+    return Readings{{"bus.functions", if_set(bus.functions)}, {"bus.nvswitches", if_set(bus.nvswitches)}};
   };
   read_topics(root, {{"os.", read_os},
                      {"machine.", read_firmware},

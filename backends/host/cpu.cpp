@@ -55,14 +55,14 @@ std::vector<Sharing> find_sets(const Cpus& online, const std::string& list_file)
 Value count_sets(const Cpus& online, const std::string& list_file) {
   std::size_t count = 0;
   for (const Sharing& sharing : find_sets(online, list_file)) count += sharing.sets;
-  return count == 0 ? Value() : Value(count);
+  return if_set(count);
 }
 
 Value threads_in_cpuinfo() {
   const std::string cpuinfo = read_file("/proc/cpuinfo").value_or("");
   const auto count =
       std::ranges::count_if(lines_of(cpuinfo), [](std::string_view line) { return !entry(line, "processor").empty(); });
-  return count == 0 ? Value() : Value(count);
+  return if_set(count);
 }
 
 Readings read_topology(const Cpus& online) {
@@ -146,7 +146,7 @@ Cpus numa_nodes() { return list_in("/sys/devices/system/node/online"); }
 
 Readings read_numa_count() {
   const std::size_t count = numa_nodes().size();
-  return {{"numa.nodes", count == 0 ? Value() : Value(count)}};
+  return {{"numa.nodes", if_set(count)}};
 }
 
 Readings read_numa_node(std::uint32_t node) {
@@ -159,7 +159,7 @@ Readings read_numa_node(std::uint32_t node) {
   const std::string meminfo = read_file(folder + "/meminfo").value_or("");
   return {{"numa.cpus", text_in(folder + "/cpulist")},
           {"numa.memory", bytes_in(entry(meminfo, formatted("Node {} MemTotal", node)))},
-          {"numa.distances", distances.empty() ? Value() : Value(distances)}};
+          {"numa.distances", if_set(distances)}};
 }
 
 }  // namespace

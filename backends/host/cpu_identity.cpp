@@ -100,7 +100,7 @@ Readings read_cpu_identity() {
 
   // The kernel makes this file a CPU at a time, as it is read. This much has one x86 CPU, or all of a mixed Arm chip's.
   constexpr std::size_t enough = 8192;
-  std::string cpuinfo = read_start("/proc/cpuinfo", enough);
+  std::string cpuinfo = read_file("/proc/cpuinfo", enough).value_or("");
   if (cpuinfo.size() == enough) cpuinfo.resize(cpuinfo.rfind('\n') + 1);
   cpuinfo = valid_utf8(cpuinfo);
   const auto first_of = [&](std::initializer_list<std::string_view> keys) {

@@ -33,7 +33,7 @@ std::vector<KfdGpu> read_kfd_gpus() {
     gpus.push_back(
         {*node, Readings{{"kfd.pci", address.text()},
                          {"kfd.target", gfx_name(version)},
-                         {"kfd.gfx_target_version", version == 0 ? Value() : Value(version)},
+                         {"kfd.gfx_target_version", if_set(version)},
                          {"kfd.compute_units", simds_per_unit == 0 ? Value() : Value(simds / simds_per_unit)},
                          {"kfd.render_node", minor == 0 ? Value() : formatted("/dev/dri/renderD{}", minor)}}});
   }

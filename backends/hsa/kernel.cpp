@@ -30,7 +30,7 @@ Value topology_gpus() {
                                     {"location_id", topology_property(properties, "location_id")},
                                     {"gfx_target_version", target}});
   }
-  return gpus.empty() ? Value() : Value(std::move(gpus));
+  return if_set(std::move(gpus));
 }
 
 }  // namespace

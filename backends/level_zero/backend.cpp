@@ -46,7 +46,7 @@ Started start_drivers(Scope& root, const Loader& loader) {
   auto* init = loader.function<std::uint32_t>("zeInit");
   auto* get_drivers = loader.function<std::uint32_t*, Handle*>("zeDriverGet");
   if (init == nullptr || get_drivers == nullptr) {
-    return {"zeInit", {.error = Error{.name = "missing entry point", .call = init ? "zeDriverGet" : "zeInit"}}};
+    return {"zeInit", {.error = missing_function(init ? "zeDriverGet" : "zeInit")}};
   }
   if (auto error = root.call("zeInit", [&] { return init(0); })) return {"zeInit", {.error = std::move(error)}};
   return {"zeInit", announced(root, "zeDriverGet", [&] { return list_handles(get_drivers); })};

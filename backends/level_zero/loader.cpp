@@ -105,13 +105,13 @@ Reply Loader::ask(const Table& table, const Trait& trait, Handle object, Handle 
 
 Listing<Handle> Loader::handles(std::string_view name, Handle parent) const {
   auto* list = function<Handle, std::uint32_t*, Handle*>(name);
-  if (list == nullptr) return {.error = Reply::missing().error};
+  if (list == nullptr) return {.error = missing_function()};
   return list_handles([&](std::uint32_t* count, Handle* array) { return list(parent, count, array); });
 }
 
 Listing<std::string> Loader::elements(const Table& table, const Query& query, Handle parent) const {
   ListFunction* list = list_function(query.call, parent);
-  if (list == nullptr) return {.error = Reply::missing().error};
+  if (list == nullptr) return {.error = missing_function()};
 
   Listing<std::string> listing;
   std::optional<Structs> structs;

@@ -30,7 +30,7 @@ Reply Sysman::start() {
 /// Goes on after an error, so that one bad card does not cost the others, and gives the last.
 std::optional<Error> Sysman::list_cards() {
   auto* get_drivers = loader_.function<std::uint32_t*, Handle*>("zesDriverGet");
-  if (get_drivers == nullptr) return Reply::missing().error;
+  if (get_drivers == nullptr) return missing_function();
   const auto drivers = announced(*scope_, "zesDriverGet", [&] { return list_handles(get_drivers); });
 
   std::optional<Error> error = drivers.error;

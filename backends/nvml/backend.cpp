@@ -89,7 +89,7 @@ template <typename... Arguments>
 std::optional<Error> call_library(Scope& scope, const Library& library, std::string_view name, std::uint32_t id,
                                   Arguments... arguments) {
   auto* function = entry_point<Arguments...>(library, name);
-  if (function == nullptr) return Error{.name = "missing entry point", .call = std::string(name)};
+  if (function == nullptr) return missing_function(name);
   const auto invoke = [&] { return function(arguments...); };
   return scope.call(name, invoke, id);
 }

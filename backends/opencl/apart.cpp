@@ -31,7 +31,7 @@ WorkerPart part_for(const std::vector<const Node*>& registrations) {
   return {{formatted("{}={}", part_variable, joined(indices, ","))}, joined(names, " with ")};
 }
 
-bool was_killed(const Node& node) { return node.failure && node.failure->is_fatal(); }
+bool was_killed(const Node& node) { return is_fatal(node.failure); }
 
 Node* registration_in(Node& api_node, std::size_t index) {
   for (Node& child : api_node.children) {

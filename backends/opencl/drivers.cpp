@@ -71,8 +71,7 @@ std::optional<Driver> start_driver(Scope& root, std::size_t index, const Registr
   });
   if (died) return conclude(scope, "failed", status_after(*died), died);
   if (get_platform_ids == nullptr) {
-    return conclude(scope, "not-a-driver", Status::failed,
-                    Error{.name = "missing entry point", .call = icd_entry_point});
+    return conclude(scope, "not-a-driver", Status::failed, missing_function(icd_entry_point));
   }
 
   Listing platforms = list_handles(scope, icd_entry_point, get_platform_ids);

@@ -29,7 +29,7 @@ std::string handle_text(Handle handle, const Neighbours& neighbours) {
 Reply without_addresses(const std::string& bytes, const Type& type, const Neighbours& neighbours) {
   constexpr std::size_t longest_name = 1024;
   if (bytes.size() % sizeof(Handle) != 0 || (!type.is_array() && bytes.size() != sizeof(Handle))) {
-    return Reply::failed({.name = "wrong size", .detail = counted(bytes.size(), "byte")});
+    return Reply::failed(wrong_size(bytes.size()));
   }
   Value::List texts;
   for (std::size_t offset = 0; offset < bytes.size(); offset += sizeof(Handle)) {
@@ -94,7 +94,7 @@ std::optional<Loader> Loader::open(Scope& root) {
   bind(loader.create_kernel, "clCreateKernel");
   bind(loader.get_work_group_info, "clGetKernelWorkGroupInfo");
   if (missing.empty()) return loader;
-  root.fail({.name = "missing entry point", .call = std::string(missing.front())});
+  root.fail(missing_function(missing.front()));
   return std::nullopt;
 }
 

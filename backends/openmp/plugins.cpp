@@ -18,7 +18,7 @@ namespace {
 /// Whether the call was made and succeeded. One that killed a worker fails the API, as no row would show it.
 bool succeeds(Scope& root, std::string_view function, std::size_t id, const std::function<std::int64_t()>& invoke) {
   const std::optional<Error> error = root.call(function, invoke, static_cast<std::uint32_t>(id));
-  if (error && error->is_fatal()) root.fail(*error);
+  if (is_fatal(error)) root.fail(*error);
   return !error;
 }
 

@@ -41,15 +41,14 @@ std::string inside_sysroot(std::string_view path) {
 
 std::string outside_sysroot(std::string_view text) { return replaced(text, sysroot() + "/", "/"); }
 
-std::optional<std::string> read_file(std::string_view path) {
-  constexpr std::size_t limit = std::size_t{4} << 20;
+std::optional<std::string> read_file(std::string_view path, std::size_t limit) {
   // Not blocking: a FIFO in a file's place must not hold the reader.
   const int file = ::open(inside_sysroot(path).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (file < 0) return std::nullopt;
   std::string text;
   char block[1 << 14];
   ssize_t count = 0;
-  while (text.size() < limit && (count = ::read(file, block, sizeof block)) > 0) {
+  while (text.size() < limit && (count = ::read(file, block, std::min(sizeof block, limit - text.size()))) > 0) {
     text.append(block, static_cast<std::size_t>(count));
   }
   ::close(file);

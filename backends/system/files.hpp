@@ -18,8 +18,8 @@ std::string inside_sysroot(std::string_view path);
 /// The reverse: text with the sysroot taken off every path in it.
 std::string outside_sysroot(std::string_view text);
 
-/// At most the first 4 MiB.
-std::optional<std::string> read_file(std::string_view path);
+/// At most the first `limit` bytes.
+std::optional<std::string> read_file(std::string_view path, std::size_t limit = std::size_t{4} << 20);
 /// A one-value file of /sys or /proc, trimmed.
 std::optional<std::string> read_line(std::string_view path);
 bool file_exists(std::string_view path);

@@ -1,6 +1,5 @@
 #include "backends/system/os.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -43,21 +42,6 @@ std::optional<std::string> sysctl_bytes([[maybe_unused]] const char* name) {
 }
 
 }  // namespace
-
-std::string read_start(std::string_view path, std::size_t bytes) {
-  const int descriptor = open(inside_sysroot(path).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) return {};
-  std::string text(bytes, '\0');
-  std::size_t filled = 0;
-  while (filled < bytes) {
-    const ssize_t got = read(descriptor, text.data() + filled, bytes - filled);
-    if (got <= 0) break;
-    filled += static_cast<std::size_t>(got);
-  }
-  close(descriptor);
-  text.resize(filled);
-  return text;
-}
 
 std::optional<FileStatus> file_status(std::string_view path) {
   const std::string real_path = inside_sysroot(path);

@@ -11,9 +11,6 @@
 
 namespace traitinfo {
 
-/// The first bytes of a file that the kernel is slow to produce in full.
-std::string read_start(std::string_view path, std::size_t bytes);
-
 struct FileStatus {
   std::uint32_t uid = 0;
   std::uint32_t gid = 0;

@@ -44,7 +44,7 @@ struct Recording::State {
 namespace {
 
 // What such a driver printed is its last words, and is repeated when it dies.
-bool dies_early(const Node& node) { return node.failure && node.failure->is_fatal() && stopped_early(node); }
+bool dies_early(const Node& node) { return is_fatal(node.failure) && stopped_early(node); }
 
 // Adds one recorded row to its query's answer.
 void add_recorded(Outcome& outcome, const Answer& answer) {
@@ -62,6 +62,15 @@ void add_recorded(Outcome& outcome, const Answer& answer) {
 }
 
 }  // namespace
+
+std::string Outcome::text(std::size_t capacity) const {
+  std::string result = bytes.value_or("");
+  if (size) {
+    result.resize(std::min(result.find('\0'), result.size()));
+    result.resize(std::min<std::uint64_t>(*size, capacity), '?');
+  }
+  return result;
+}
 
 Recording::Recording(std::string_view api)
     : state_(new State{{.kind = std::string(api), .status = Status::absent}, {}, {}, {}}) {

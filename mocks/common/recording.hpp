@@ -24,6 +24,9 @@ struct Outcome {
   std::optional<std::string> bytes = {};
   /// The recorded row, for handles and pointers, whose `bytes` are empty.
   const Answer* answer = nullptr;
+
+  /// `bytes` as a text for a buffer of this capacity. An injected size is a text of that length with no terminator.
+  std::string text(std::size_t capacity) const;
 };
 
 /// One API of the replayed snapshot, with the faults that were asked for. Keep one in a function-local static.

@@ -50,8 +50,7 @@ int answer_value(std::string_view function, int id, int device, void* out, std::
   return copy_answer(recording().ask(function, id, *node), out, size, unrecorded);
 }
 
-/// Text that does not fit is cut, with the code `when_cut`. An injected size is a text of that length with no
-/// terminator.
+/// Text that does not fit is cut, with the code `when_cut`.
 int answer_text(std::string_view function, int device, char* out, int capacity, int when_cut) {
   const Node* node = nullptr;
   if (const int code = find_device(device, node)) return code;
@@ -59,11 +58,7 @@ int answer_text(std::string_view function, int device, char* out, int capacity, 
   if (outcome.code) return code_of(outcome);
   if (out == nullptr || capacity <= 0) return result::invalid_value;
   if (!outcome.bytes) return result::not_supported;
-  std::string text = *outcome.bytes;
-  if (outcome.size) {
-    text.resize(std::strlen(text.c_str()));
-    text.resize(std::min<std::uint64_t>(*outcome.size, capacity), '?');
-  }
+  const std::string text = outcome.text(capacity);
   const std::size_t copied = text.copy(out, capacity);
   if (text.ends_with('\0')) out[copied - 1] = '\0';
   return copied < text.size() ? when_cut : result::success;

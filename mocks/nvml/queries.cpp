@@ -26,16 +26,11 @@ int copy_value(const mock::Outcome& outcome, void* out, std::size_t size) {
   return result::success;
 }
 
-/// An injected size is a text of that length with no terminator.
 int copy_text(const mock::Outcome& outcome, char* out, unsigned capacity) {
   if (outcome.code) return code_of(outcome);
   if (out == nullptr) return result::invalid_argument;
   if (!outcome.bytes) return result::not_supported;
-  std::string text = *outcome.bytes;
-  if (outcome.size) {
-    text.resize(std::strlen(text.c_str()));
-    text.resize(std::min<std::uint64_t>(*outcome.size, capacity), '?');
-  }
+  const std::string text = outcome.text(capacity);
   if (text.size() > capacity) return result::insufficient_size;
   text.copy(out, capacity);
   return result::success;

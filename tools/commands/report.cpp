@@ -38,8 +38,7 @@ std::string_view chosen_form(const Arguments& arguments) {
 // Bare lines show neither devices' names nor the APIs that have no such row, so those are not read.
 Snapshot read_raw_props(const Arguments& arguments, const std::vector<std::string>& props) {
   const RowFilter filter(props);
-  std::vector<Selector> selectors;
-  for (const std::string& text : arguments.values("device")) selectors.push_back(parse_selector(text));
+  const std::vector<Selector> selectors = chosen_devices(arguments);
   const auto is_needed = [&](const Api* api) {
     const auto may_name_its_device = [&](const Selector& own) { return own.api == api || own.api == nullptr; };
     return may_have_raw_lines(*api, filter) || std::ranges::any_of(selectors, may_name_its_device);

@@ -10,9 +10,6 @@ namespace {
 bool is_generic(std::string_view target) { return target.ends_with("-generic"); }
 bool is_cpu(const Facts& agent) { return agent["HSA_AGENT_INFO_DEVICE"].text() == "HSA_DEVICE_TYPE_CPU"; }
 
-/// The runtime answers 0 or "" for what it does not know.
-Value if_set(const Value& value) { return value.is_set() ? value : Value(); }
-
 Value dotted_version(const Facts& facts, const std::string& stem) {
   const auto major = facts[stem + "_MAJOR"].natural();
   const auto minor = facts[stem + "_MINOR"].natural();

@@ -43,7 +43,7 @@ Value execution_units_of(const Facts& device) {
                              "ze_device_properties_t.numEUsPerSubslice"}) {
     product *= device[factor].natural().value_or(0);
   }
-  return product != 0 ? Value(product) : Value();
+  return if_set(product);
 }
 
 Value tile_of(const Facts& device) {
@@ -57,7 +57,7 @@ Value tile_of(const Facts& device) {
 
 Value vendor_of(const Facts& device) {
   const std::string_view name = vendor_name(device["ze_device_properties_t.vendorId"].natural().value_or(0));
-  return name.empty() ? Value() : Value(name);
+  return if_set(name);
 }
 
 Value type_of(const Facts& device) {
@@ -74,7 +74,7 @@ Value memory_of(const Facts& device) {
     if (!bytes) return {};
     total += *bytes;
   }
-  return total != 0 ? Value(total) : Value();
+  return if_set(total);
 }
 
 Value pci_of(const Facts& device) {

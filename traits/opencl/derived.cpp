@@ -23,7 +23,7 @@ Value vector_types(const Facts& facts, std::string_view prefix) {
     const std::uint64_t width = facts[formatted("{}{}", prefix, scalar)].natural().value_or(0);
     if (width != 0) vectors.emplace_back(lower_case(scalar) + (width == 1 ? "" : std::to_string(width)));
   }
-  return vectors.empty() ? Value() : Value(std::move(vectors));
+  return if_set(std::move(vectors));
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ Value unusual_revisions(const Facts& facts) {
   for (const Value& extension : facts["CL_DEVICE_EXTENSIONS_WITH_VERSION"].list()) {
     if (extension["version"].natural() != first_release) unusual.push_back(extension);
   }
-  return unusual.empty() ? Value() : Value(std::move(unusual));
+  return if_set(std::move(unusual));
 }
 
 Value interop_groups(const Facts& facts) {
@@ -79,7 +79,7 @@ Value device_vendor(const Facts& facts) {
   const std::uint64_t id = facts["CL_DEVICE_VENDOR_ID"].natural().value_or(0);
   std::string_view name = id < 0x10000 ? vendor_name(id) : "";
   if (name.empty()) name = vendor_name(trimmed(facts["CL_DEVICE_VENDOR"].text()));
-  return name.empty() ? Value() : Value(name);
+  return if_set(name);
 }
 
 Value device_class(const Facts& facts) {

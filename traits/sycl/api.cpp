@@ -187,7 +187,7 @@ constexpr auto device_rows = checked_rows(
 Value device_vendor(const Facts& device) {
   const std::string_view by_id = vendor_name(device["info::device::vendor_id"].natural().value_or(0));
   const std::string_view name = by_id.empty() ? vendor_name(device["info::device::vendor"].text()) : by_id;
-  return name.empty() ? Value() : Value(name);
+  return if_set(name);
 }
 
 Value device_type(const Facts& device) {

@@ -8,6 +8,7 @@
 #include "analysis/quantity.hpp"
 #include "traits/pci.hpp"
 #include "traits/text.hpp"
+#include "traits/versions.hpp"
 
 namespace traitinfo {
 namespace {
@@ -40,13 +41,9 @@ bool has_same_words(const Value& found, const Condition& condition) {
   return is_set_of_names ? std::ranges::is_permutation(ours, wanted) : ours == wanted;
 }
 
-std::string dotted_version(const Value& found, const Format& format) {
+std::string version_of_value(const Value& found, const Format& format) {
   const auto packed = found.natural();
-  if (!packed) return std::string(version_in(found.text()));
-  if (format.style == Style::decimal_version) return formatted("{}.{}", *packed / 1000, *packed % 1000 / 10);
-  const auto bits_below = [&](unsigned shift) { return *packed & ((std::uint64_t{1} << shift) - 1); };
-  return formatted("{}.{}.{}", *packed >> format.major_shift, bits_below(format.major_shift) >> format.minor_shift,
-                   bits_below(format.minor_shift));
+  return packed ? dotted_version(*packed, format) : std::string(version_in(found.text()));
 }
 
 std::optional<long double> exact_number(const Value& found) {
@@ -69,7 +66,7 @@ std::partial_ordering order_of(const Value& found, const Condition& condition) {
       return number ? *number <=> condition.number : std::partial_ordering::unordered;
     }
     case Comparison::version: {
-      const std::string version = dotted_version(found, format_of(condition.field));
+      const std::string version = version_of_value(found, format_of(condition.field));
       return version.empty() ? std::partial_ordering::unordered : compare_versions(version, wanted);
     }
     case Comparison::architecture: {

@@ -8,6 +8,7 @@
 #include "traits/json.hpp"
 #include "traits/pci.hpp"
 #include "traits/text.hpp"
+#include "traits/versions.hpp"
 
 namespace traitinfo {
 namespace {
@@ -72,13 +73,6 @@ std::string rate_text(double rate, std::string_view unit) {
   std::size_t step = 0;
   for (; rate >= 1000 && step + 1 < prefixes.size(); ++step) rate /= 1000;
   return formatted("{} {}{}", decimal_text(rate, rate < 10 ? 2 : 1), prefixes.at(step), unit);
-}
-
-std::string version_text(std::uint64_t packed, const Format& format) {
-  const auto below = [&](unsigned shift) { return packed & ((std::uint64_t{1} << shift) - 1); };
-  const std::string text =
-      formatted("{}.{}", packed >> format.major_shift, below(format.major_shift) >> format.minor_shift);
-  return format.minor_shift == 0 ? text : formatted("{}.{}", text, below(format.minor_shift));
 }
 
 std::string bit_ranges_text(std::uint64_t bits) {
@@ -168,9 +162,8 @@ std::string human_element(const Type& type, const Format& format, const Value& v
     case Style::rate:
       return rate_text(scaled, format.unit);
     case Style::version:
-      return version_text(bit_pattern(type, value), format);
     case Style::decimal_version:
-      return formatted("{}.{}", bit_pattern(type, value) / 1000, bit_pattern(type, value) % 1000 / 10);
+      return dotted_version(bit_pattern(type, value), format);
     case Style::pci:
       return PciAddress::of(value) ? PciAddress::of(value)->text() : plain_text(value);
     case Style::names:

@@ -56,6 +56,10 @@ std::optional<PciAddress> PciAddress::of(const Value& record) {
   return PciAddress{record["domain"].natural().value_or(0), *bus, *device, *function};
 }
 
+PciAddress PciAddress::of_location(std::uint64_t domain, std::uint64_t location) {
+  return {domain, location >> 8 & 0xFF, location >> 3 & 0x1F, location & 7};
+}
+
 std::string PciAddress::text() const { return formatted("{:04x}:{:02x}:{:02x}.{:x}", domain, bus, device, function); }
 
 Value pci_field(const Value& address) {

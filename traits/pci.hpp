@@ -19,6 +19,9 @@ struct PciAddress {
   static std::optional<PciAddress> parse(std::string_view text);
   /// From a record with bus, device, function and perhaps domain.
   static std::optional<PciAddress> of(const Value& record);
+  /// From bus, device and function packed in 8, 5 and 3 bits.
+  static PciAddress of_location(std::uint64_t domain, std::uint64_t location);
+
   /// "dddd:bb:dd.f".
   std::string text() const;
 

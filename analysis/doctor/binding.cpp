@@ -2,6 +2,7 @@
 #include <map>
 
 #include "analysis/doctor/rules.hpp"
+#include "traits/nvml/api.hpp"
 #include "traits/text.hpp"
 
 // Cards that the kernel has lost, has no driver for, or has given to a driver that does not compute.
@@ -9,7 +10,6 @@
 namespace traitinfo::doctor {
 namespace {
 
-constexpr std::int64_t nvml_gpu_is_lost = 15;
 constexpr std::int64_t ze_device_lost = 0x70000001;
 
 /// By vendor, the cards that no API lists and whose kernel driver is one of these.
@@ -38,7 +38,7 @@ std::string on_the_host(const Examination& exam) {
 bool says_lost(const Place& place) {
   const std::string& api = place.api_node().kind;
   if (api != "nvml" && api != "level-zero") return false;
-  const std::int64_t lost = api == "nvml" ? nvml_gpu_is_lost : ze_device_lost;
+  const std::int64_t lost = api == "nvml" ? nvml::result::gpu_is_lost : ze_device_lost;
   const auto is_loss = [&](const Answer& answer) { return answer.error && answer.error->code == lost; };
   return ended_with(place.node(), {lost}) || std::ranges::any_of(place.node().answers, is_loss);
 }

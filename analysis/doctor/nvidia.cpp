@@ -1,24 +1,18 @@
 #include <algorithm>
 
 #include "analysis/doctor/rules.hpp"
+#include "traits/cuda/api.hpp"
 #include "traits/json.hpp"
 #include "traits/text.hpp"
+#include "traits/versions.hpp"
 
 // Why CUDA or NVML does not start.
 
 namespace traitinfo::doctor {
 namespace {
 
-namespace cuda_code {
-constexpr std::int64_t not_initialized = 3;
-constexpr std::int64_t stub_library = 34;
-constexpr std::int64_t no_device = 100;
-constexpr std::int64_t operating_system = 304;
-constexpr std::int64_t system_not_ready = 802;
-constexpr std::int64_t driver_mismatch = 803;
-constexpr std::int64_t compat_not_supported = 804;
-constexpr std::int64_t unknown = 999;
-}  // namespace cuda_code
+namespace cuda_code = cuda::result;
+
 constexpr std::int64_t nvml_version_mismatch = 18;
 
 /// The driver release in the name of a real library file, "libcuda.so.525.85.12"; or "".
@@ -40,7 +34,7 @@ Lines library_lines(const Node& api) {
   const std::string_view release = release_of(api.library);
   return {failure_line(api), labelled("library", api.library),
           labelled("library version", release.empty() ? api["nvmlSystemGetNVMLVersion"].text() : release),
-          version > 0 ? formatted("it supports CUDA {}.{}", *version / 1000, *version % 1000 / 10) : ""};
+          version > 0 ? "it supports CUDA " + dotted_version(*version, as::decimal_version) : ""};
 }
 
 /// The evidence of a failed start, which from now on accounts for the GPUs that no program can use.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/doctor/rules.hpp"
+#include "traits/hsa/abi.hpp"
 #include "traits/text.hpp"
 
 // Why HSA or Level Zero does not start, or starts without a GPU. Each has one code for nearly every cause.
@@ -8,8 +9,6 @@
 namespace traitinfo::doctor {
 namespace {
 
-constexpr std::int64_t hsa_error = 0x1000;
-constexpr std::int64_t hsa_out_of_resources = 0x1008;
 constexpr std::int64_t ze_dependency_unavailable = 0x70020000;
 constexpr std::int64_t ze_unsupported_version = 0x78000002;
 
@@ -22,7 +21,7 @@ bool has_empty_entry(std::string_view list) {
 void hsa_start_failed(Examination& exam) {
   const Node& hsa = exam.api("hsa");
   if (hsa.status != Status::failed || exam.is_explained(hsa) || exam.in_wsl()) return;
-  if (!ended_with(hsa, {hsa_error, hsa_out_of_resources})) return;
+  if (!ended_with(hsa, {hsa::codes::error, hsa::codes::out_of_resources})) return;
   const Node* kfd = exam.file("/dev/kfd");
   const bool has_gpu_node = hsa["kfd.gpus"].is_set() || !exam.host().children_of("kfd").empty();
   const bool has_no_gpu_node = kfd != nullptr && !has_gpu_node;
@@ -30,9 +29,10 @@ void hsa_start_failed(Examination& exam) {
   std::string fix =
       "Use a ROCm release that fits the kernel's amdgpu driver, and check that no older libhsa-runtime64 "
       "comes first on the library path. `sudo dmesg | grep -iE 'kfd|amdgpu'` has the kernel's side.";
-  if (ended_with(hsa, {hsa_error}) && has_empty_entry(exam.snapshot().variable("ROCR_VISIBLE_DEVICES").value_or(""))) {
+  if (ended_with(hsa, {hsa::codes::error}) &&
+      has_empty_entry(exam.snapshot().variable("ROCR_VISIBLE_DEVICES").value_or(""))) {
     fix = "ROCR_VISIBLE_DEVICES has an empty entry, which stops the runtime. Take it out, or unset the variable.";
-  } else if (ended_with(hsa, {hsa_error})) {
+  } else if (ended_with(hsa, {hsa::codes::error})) {
     fix =
         "The runtime could not query the GPU through libdrm. Install or update libdrm-amdgpu1, and check that the "
         "process may open the GPU's file in /dev/dri.";
@@ -81,7 +81,7 @@ void hsa_target_unknown(Examination& exam) {
 
 void wsl_hsa(Examination& exam) {
   const Node& hsa = exam.api("hsa");
-  if (!exam.in_wsl() || exam.is_explained(hsa) || !ended_with(hsa, {hsa_out_of_resources})) return;
+  if (!exam.in_wsl() || exam.is_explained(hsa) || !ended_with(hsa, {hsa::codes::out_of_resources})) return;
   exam.explain(hsa);
   exam.raise(
       "HSA finds no GPU under WSL", {failure_line(hsa), labelled("library", hsa.library)},

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/doctor/rules.hpp"
+#include "traits/cuda/api.hpp"
 #include "traits/text.hpp"
 
 // Environment variables that hide, reorder or disguise devices.
@@ -68,7 +69,7 @@ bool hides_all(const Examination& exam, const DeviceList& list) {
   // HSA goes on with its CPUs. CUDA fails with "invalid device" for a repeated entry.
   const bool hsa_has_only_cpus = api.kind == "hsa" && api.status == Status::ok && !exam.is_narrowed() &&
                                  !(exam.gpus_of("AMD").empty() && api["kfd.gpus"].is_null());
-  if (api.kind == "cuda" && ended_with(api, {101})) return true;
+  if (api.kind == "cuda" && ended_with(api, {cuda::result::invalid_device})) return true;
   if (api.status != Status::no_device && !hsa_has_only_cpus) return false;
   if (trimmed(*value).empty()) return list.empty_hides_all;
   // A list that begins with the first GPU cannot be why there is none.

@@ -2,17 +2,9 @@
 #include "backends/system/files.hpp"
 #include "traits/pci.hpp"
 #include "traits/text.hpp"
+#include "traits/versions.hpp"
 
 namespace traitinfo::host {
-namespace {
-
-/// 90010 is gfx90a: two decimal digits each for the minor number and the stepping.
-Value gfx_name(std::uint64_t version) {
-  if (version == 0) return {};
-  return formatted("gfx{}{:x}{:x}", version / 10000, version / 100 % 100, version % 100);
-}
-
-}  // namespace
 
 std::vector<KfdGpu> read_kfd_gpus() {
   constexpr std::string_view folder = "/sys/devices/virtual/kfd/kfd/topology/nodes";
@@ -25,14 +17,13 @@ std::vector<KfdGpu> read_kfd_gpus() {
     const auto property = [&](std::string_view key) { return parse_natural(entry(properties, key, ' ')).value_or(0); };
     const std::uint64_t simds = property("simd_count");
     if (simds == 0) continue;
-    const std::uint64_t location = property("location_id");
     const std::uint64_t version = property("gfx_target_version");
     const std::uint64_t simds_per_unit = property("simd_per_cu");
     const std::uint64_t minor = property("drm_render_minor");
-    const PciAddress address{property("domain"), location >> 8 & 0xFF, location >> 3 & 0x1F, location & 7};
+    const auto address = PciAddress::of_location(property("domain"), property("location_id"));
     gpus.push_back(
         {*node, Readings{{"kfd.pci", address.text()},
-                         {"kfd.target", gfx_name(version)},
+                         {"kfd.target", version == 0 ? Value() : gfx_name(version)},
                          {"kfd.gfx_target_version", if_set(version)},
                          {"kfd.compute_units", simds_per_unit == 0 ? Value() : Value(simds / simds_per_unit)},
                          {"kfd.render_node", minor == 0 ? Value() : formatted("/dev/dri/renderD{}", minor)}}});

@@ -24,15 +24,21 @@ struct Luid {
   unsigned node_mask;
 };
 
-/// The CUresult codes that the backend and the mock act on.
+/// The CUresult codes that the backend, the mock and `doctor` act on.
 namespace result {
 inline constexpr int success = 0;
 inline constexpr int invalid_value = 1;
 inline constexpr int not_initialized = 3;
+inline constexpr int stub_library = 34;
 inline constexpr int no_device = 100;
 inline constexpr int invalid_device = 101;
+inline constexpr int operating_system = 304;
 inline constexpr int not_found = 500;
 inline constexpr int not_supported = 801;
+inline constexpr int system_not_ready = 802;
+inline constexpr int driver_mismatch = 803;
+inline constexpr int compat_not_supported = 804;
+inline constexpr int unknown = 999;
 }  // namespace result
 
 }  // namespace traitinfo::cuda

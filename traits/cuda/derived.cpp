@@ -7,6 +7,7 @@
 
 #include "traits/pci.hpp"
 #include "traits/text.hpp"
+#include "traits/versions.hpp"
 
 namespace traitinfo::cuda {
 namespace {
@@ -42,13 +43,6 @@ const Generation* generation_of(const Facts& device) {
   return nullptr;
 }
 
-Value spelled_capability(const Facts& device, std::string_view prefix, std::string_view separator) {
-  const auto major_number = device[major_symbol].natural();
-  const auto minor_number = device[minor_symbol].natural();
-  if (!major_number || *major_number == 0 || !minor_number) return {};
-  return formatted("{}{}{}{}", prefix, *major_number, separator, *minor_number);
-}
-
 /// Null when a factor is unknown, negative or zero, or the product overflows.
 Value product_of(std::initializer_list<Value> factors) {
   std::uint64_t product = 1;
@@ -62,9 +56,9 @@ Value product_of(std::initializer_list<Value> factors) {
 
 }  // namespace
 
-Value compute_capability(const Facts& device) { return spelled_capability(device, "", "."); }
+Value compute_capability(const Facts& device) { return capability_name(device[major_symbol], device[minor_symbol]); }
 
-Value compiler_target(const Facts& device) { return spelled_capability(device, "sm_", ""); }
+Value compiler_target(const Facts& device) { return sm_name(device[major_symbol], device[minor_symbol]); }
 
 Value architecture_name(const Facts& device) {
   const Generation* generation = generation_of(device);

@@ -3,6 +3,7 @@
 #include "traits/pci.hpp"
 #include "traits/snapshot.hpp"
 #include "traits/text.hpp"
+#include "traits/versions.hpp"
 
 namespace traitinfo::hsa {
 namespace {
@@ -10,10 +11,8 @@ namespace {
 bool is_generic(std::string_view target) { return target.ends_with("-generic"); }
 bool is_cpu(const Facts& agent) { return agent["HSA_AGENT_INFO_DEVICE"].text() == "HSA_DEVICE_TYPE_CPU"; }
 
-Value dotted_version(const Facts& facts, const std::string& stem) {
-  const auto major = facts[stem + "_MAJOR"].natural();
-  const auto minor = facts[stem + "_MINOR"].natural();
-  return major && minor ? Value(formatted("{}.{}", *major, *minor)) : Value();
+Value version_at(const Facts& facts, const std::string& stem) {
+  return dotted_pair(facts[stem + "_MAJOR"], facts[stem + "_MINOR"]);
 }
 
 /// The runtime takes a CPU's cache sizes for KiB when they are bytes, and so claims an L1 cache of 32 MiB or more.
@@ -52,9 +51,9 @@ Targets targets_of_agent(const Facts& agent) {
   return targets_of(names);
 }
 
-Value runtime_version(const Facts& system) { return dotted_version(system, "HSA_SYSTEM_INFO_VERSION"); }
-Value interface_version(const Facts& system) { return dotted_version(system, "HSA_AMD_SYSTEM_INFO_EXT_VERSION"); }
-Value agent_version(const Facts& agent) { return dotted_version(agent, "HSA_AGENT_INFO_VERSION"); }
+Value runtime_version(const Facts& system) { return version_at(system, "HSA_SYSTEM_INFO_VERSION"); }
+Value interface_version(const Facts& system) { return version_at(system, "HSA_AMD_SYSTEM_INFO_EXT_VERSION"); }
+Value agent_version(const Facts& agent) { return version_at(agent, "HSA_AGENT_INFO_VERSION"); }
 
 bool is_gpu(const Facts& agent) { return agent["HSA_AGENT_INFO_DEVICE"].text() == "HSA_DEVICE_TYPE_GPU"; }
 
@@ -84,7 +83,7 @@ Value kernel_target(const Facts& agent) {
     const auto version = gpu["gfx_target_version"].natural();
     if (version && gpu["location_id"] == agent["HSA_AMD_AGENT_INFO_BDFID"] &&
         gpu["domain"] == agent["HSA_AMD_AGENT_INFO_DOMAIN"]) {
-      return formatted("gfx{}{:x}{:x}", *version / 10000, *version / 100 % 100, *version % 100);
+      return gfx_name(*version);
     }
   }
   return {};
@@ -143,7 +142,7 @@ Value address_field(const Facts& agent) {
   const auto location = agent["HSA_AMD_AGENT_INFO_BDFID"].natural();
   // 0000:00:00.0 is the host bridge: an agent that claims it has no address.
   if (!domain || !location || (*domain == 0 && *location == 0)) return {};
-  return PciAddress{*domain, *location >> 8 & 0xFF, *location >> 3 & 0x1F, *location & 7}.text();
+  return PciAddress::of_location(*domain, *location).text();
 }
 
 Value driver_field(const Facts& agent) { return is_cpu(agent) ? Value() : agent["kfd.module_version"]; }

@@ -4,6 +4,7 @@
 #include "traits/pci.hpp"
 #include "traits/snapshot.hpp"
 #include "traits/text.hpp"
+#include "traits/versions.hpp"
 
 namespace traitinfo::level_zero {
 namespace {
@@ -87,7 +88,7 @@ Value driver_version_of(const Facts& device) {
   if (!version) return {};
   // The specification leaves the number opaque; only Intel's GPU driver is known to pack it.
   if (!is_intel_gpu(device)) return formatted("{}", *version);
-  return formatted("{}.{}.{}", *version >> 24, *version >> 16 & 0xFF, *version & 0xFFFF);
+  return dotted_version(*version, as::version(24, 16));
 }
 
 }  // namespace traitinfo::level_zero

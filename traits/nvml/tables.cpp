@@ -4,7 +4,7 @@
 #include "traits/nvml/api.hpp"
 #include "traits/nvml/names.hpp"
 #include "traits/pci.hpp"
-#include "traits/text.hpp"
+#include "traits/versions.hpp"
 
 namespace traitinfo::nvml {
 namespace {
@@ -81,15 +81,11 @@ constexpr Predicate retires_pages =
                    "nvmlDeviceGetArchitecture has NVML_DEVICE_ARCH_KEPLER|NVML_DEVICE_ARCH_MAXWELL|"
                    "NVML_DEVICE_ARCH_PASCAL|NVML_DEVICE_ARCH_VOLTA|NVML_DEVICE_ARCH_TURING");
 
-Value capability_as(const Facts& device, std::string_view prefix, std::string_view separator) {
-  const auto major_number = device["nvmlDeviceGetCudaComputeCapability.major"].natural();
-  const auto minor_number = device["nvmlDeviceGetCudaComputeCapability.minor"].natural();
-  if (!major_number || *major_number == 0 || !minor_number) return {};
-  return formatted("{}{}{}{}", prefix, *major_number, separator, *minor_number);
-}
+constexpr std::string_view major_symbol = "nvmlDeviceGetCudaComputeCapability.major";
+constexpr std::string_view minor_symbol = "nvmlDeviceGetCudaComputeCapability.minor";
 
-Value capability(const Facts& device) { return capability_as(device, "", "."); }
-Value target(const Facts& device) { return capability_as(device, "sm_", ""); }
+Value capability(const Facts& device) { return capability_name(device[major_symbol], device[minor_symbol]); }
+Value target(const Facts& device) { return sm_name(device[major_symbol], device[minor_symbol]); }
 Value own_address(const Facts& device) { return pci_field(device["nvmlDeviceGetPciInfo.busId"]); }
 
 Value remote_address(const Facts& link_facts) {

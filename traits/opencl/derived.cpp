@@ -7,15 +7,10 @@
 #include "traits/opencl/names.hpp"
 #include "traits/pci.hpp"
 #include "traits/text.hpp"
+#include "traits/versions.hpp"
 
 namespace traitinfo::opencl {
 namespace {
-
-Value dotted_pair(const Value& first, const Value& second) {
-  const auto before = first.natural();
-  const auto after = second.natural();
-  return before && after ? Value(formatted("{}.{}", *before, *after)) : Value();
-}
 
 Value vector_types(const Facts& facts, std::string_view prefix) {
   Value::List vectors;

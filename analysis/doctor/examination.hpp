@@ -100,26 +100,9 @@ std::string_view native_api(std::string_view vendor);
 std::string_view icd_vendor(std::string_view path);
 /// Whether the node's start-up failed, or found nothing, with one of these codes.
 bool ended_with(const Node& node, std::initializer_list<std::int64_t> codes);
-/// "CUDA" for "cuda".
-std::string api_title(std::string_view name);
-/// "CUDA", "OpenCL platform1 (Clover)".
-std::string place_title(const Place& place);
-/// "cuInit returned CUDA_ERROR_NO_DEVICE (100)", or "" for a node with no recorded failure.
-std::string failure_line(const Node& node);
-/// The end of what the nearest driver printed, where its last words are.
-Lines last_output(const Place& place);
-/// "label: text", or "" for an empty text.
-std::string labelled(std::string_view label, std::string_view text);
-/// One card's title, or "8 NVIDIA GPUs".
-std::string cards_title(const std::vector<const Card*>& cards);
-/// A line for each card: its title, and where it is listed.
-Lines card_lines(const std::vector<const Card*>& cards);
-Lines operator+(Lines first, const Lines& second);
 /// Whether this API, or any for "", lists a device with no address that could be this card.
 bool may_be_listed(const Examination& exam, const Card& card, std::string_view api = "");
 /// Lowers a finding to a note.
 void note_if(bool condition, Finding& finding);
-/// A path or a name from a snapshot as one word of a shell command.
-std::string shell_word(std::string_view text);
 
 }  // namespace traitinfo::doctor

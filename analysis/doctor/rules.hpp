@@ -3,6 +3,7 @@
 #include <span>
 
 #include "analysis/doctor/examination.hpp"
+#include "analysis/doctor/wording.hpp"
 
 // The rules, a file a subject. They run in this order, so that a cause is found before its symptoms, which then stay
 // silent: see Examination::explain.

@@ -1,0 +1,101 @@
+#include "analysis/doctor/needs.hpp"
+
+#include <algorithm>
+
+#include "traits/text.hpp"
+
+namespace traitinfo::doctor {
+namespace {
+
+bool is_refused(const Node& file) { return file["file.access"].is_set() && file["file.access"].text() != "ok"; }
+
+bool is_nvidia_gpu_file(std::string_view path) {
+  constexpr std::string_view prefix = "/dev/nvidia";
+  return path.starts_with(prefix) && parse_natural(path.substr(prefix.size())).has_value();
+}
+
+void add_if_unusable(const Examination& exam, std::vector<Need>& needs, Need need) {
+  need.file = exam.file(need.path);
+  if (need.file != nullptr ? is_refused(*need.file) : exam.lacks_file(need.path)) needs.push_back(std::move(need));
+}
+
+void add_nvidia_needs(const Examination& exam, std::vector<Need>& needs) {
+  if (exam.api("cuda").status == Status::ok || exam.has_usable_gpu("NVIDIA")) return;
+  std::vector<Need> gpu_files;
+  for (const Node* file : exam.host().children_of("file")) {
+    const std::string path((*file)["file.path"].text());
+    if (is_nvidia_gpu_file(path)) gpu_files.push_back({path, file, "NVIDIA"});
+    if ((path == "/dev/nvidiactl" || path == "/dev/nvidia-uvm" || path == "/dev/nvmap") && is_refused(*file)) {
+      needs.push_back({path, file, "NVIDIA"});
+    }
+  }
+  if (std::ranges::all_of(gpu_files, [](const Need& need) { return is_refused(*need.file); })) {
+    needs.insert(needs.end(), gpu_files.begin(), gpu_files.end());
+  }
+
+  // Outside a container the libraries create these files on first use, so they are missed only when that failed.
+  const auto is_bound = [](const Card* card) { return (*card)["pci.driver"].text() == "nvidia"; };
+  const bool has_module =
+      exam.host()["nvidia.version"].is_set() || std::ranges::any_of(exam.gpus_of("NVIDIA"), is_bound);
+  const bool were_tried = exam.in_container() || exam.is_installed("cuda");
+  if (!has_module || !were_tried || exam.api("nvml").status == Status::ok || exam.file("/dev/nvmap") != nullptr) return;
+  if (exam.lacks_file("/dev/nvidiactl")) needs.push_back({"/dev/nvidiactl", nullptr, "NVIDIA"});
+  if (gpu_files.empty() && exam.lacks_file("/dev/nvidia0")) needs.push_back({"/dev/nvidia0", nullptr, "NVIDIA"});
+}
+
+void add_kfd_need(const Examination& exam, std::vector<Need>& needs) {
+  const Node& hsa = exam.api("hsa");
+  if (hsa.status == Status::ok || hsa.status == Status::absent) return;
+  const auto wants_kfd = [&](const Card* card) {
+    return (*card)["pci.driver"].text() == "amdgpu" && !exam.is_for_display(*card);
+  };
+  const bool failed_on_it = hsa.status == Status::failed && exam.file("/dev/kfd") != nullptr;
+  if (failed_on_it || std::ranges::any_of(exam.gpus_of("AMD"), wants_kfd)) {
+    add_if_unusable(exam, needs, {.path = "/dev/kfd", .vendor = "AMD"});
+  }
+}
+
+void add_render_needs(const Examination& exam, std::vector<Need>& needs) {
+  for (const Card& card : exam.cards()) {
+    if (card.vendor == "NVIDIA" || card.is_usable() || exam.is_for_display(card)) continue;
+    if (!card.is_gpu && !exam.has_runtime(card.vendor)) continue;
+    const auto files = exam.host().children_of("file");
+    const auto own =
+        std::ranges::find(files, card.address, [](const Node* file) { return (*file)["file.pci"].text(); });
+    const std::string_view path = (own != files.end() ? (**own)["file.path"] : card["pci.device_file"]).text();
+    const bool is_withheld = own == files.end() || (**own)["file.access"].text() == "EPERM";
+    if (path.empty() || card.address.empty() || (is_withheld && exam.has_usable_gpu(card.vendor))) continue;
+    add_if_unusable(exam, needs, {.path = std::string(path), .card = &card});
+  }
+
+  // A render node of no known card is blamed when a driver started and found nothing.
+  const auto found_nothing = [](const Node& node) { return node["icd.outcome"].text() == "no-platforms"; };
+  const bool is_missed = std::ranges::any_of(exam.api("opencl").children, found_nothing) ||
+                         exam.api("level-zero")["loader.installed_drivers"].is_set() || has_failure(exam.api("hsa"));
+  if (!is_missed || exam.is_narrowed() || std::ranges::any_of(exam.cards(), &Card::is_usable)) return;
+  for (const Node* file : exam.host().children_of("file")) {
+    const std::string path((*file)["file.path"].text());
+    const auto is_its = [&](const Card& card) { return card["pci.device_file"].text() == path; };
+    const bool has_card = (*file)["file.pci"].is_set() || std::ranges::any_of(exam.cards(), is_its);
+    if ((path.starts_with("/dev/dri/") || path.starts_with("/dev/accel/")) && !has_card && is_refused(*file)) {
+      needs.push_back({path, file});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Need> unmet_needs(const Examination& exam) {
+  std::vector<Need> needs;
+  if (exam.in_wsl()) {
+    const Node* dxg = exam.file("/dev/dxg");
+    if (dxg != nullptr && is_refused(*dxg)) needs.push_back({"/dev/dxg", dxg, "NVIDIA"});
+    return needs;
+  }
+  add_nvidia_needs(exam, needs);
+  add_kfd_need(exam, needs);
+  add_render_needs(exam, needs);
+  return needs;
+}
+
+}  // namespace traitinfo::doctor

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/doctor/examination.hpp"
+
+namespace traitinfo::doctor {
+
+/// A device file that stands between a program and a device.
+struct Need {
+  std::string path;
+  /// Null when the file is missing.
+  const Node* file = nullptr;
+  /// The vendor whose GPUs all depend on it, or else the one card that does, if either is known.
+  std::string_view vendor = {};
+  const Card* card = nullptr;
+};
+
+/// The files that are missing or refused. A file matters only while something that needs it does not work: healthy
+/// NVIDIA servers refuse their render nodes to everyone, and a job is meant to be refused other jobs' GPUs.
+std::vector<Need> unmet_needs(const Examination& exam);
+
+}  // namespace traitinfo::doctor

@@ -9,11 +9,6 @@ Reading gfx906_with(const std::string& faults) { return read_api("hsa", "gfx906"
 
 Result on_gfx906(const Words& arguments) { return replay_traitinfo(golden("gfx906"), arguments); }
 
-Error row_error(const Node& node, std::string_view symbol) {
-  const Answer* answer = node.find(symbol);
-  return answer != nullptr ? answer->error.value_or(Error{}) : Error{};
-}
-
 /// A golden machine to change and replay.
 struct EditedHsa {
   explicit EditedHsa(const std::string& machine) : snapshot(load_snapshot(golden(machine))) {}
@@ -99,7 +94,7 @@ TEST(HsaFaults, ACrashInTheImageExtensionCostsOneRowOfEachGpu) {
   const Reading healthy = gfx906_with("");
   EXPECT_EQ(hsa.status, 3);
   for (const std::size_t i : {1, 2}) {
-    EXPECT_EQ(row_error(hsa.device(i), row).detail, "SIGSEGV");
+    EXPECT_EQ(error_in(hsa.device(i), row).detail, "SIGSEGV");
     EXPECT_EQ(hsa.device(i).answers.size(), healthy.device(i).answers.size());
     EXPECT_TRUE(hsa.device(i).children == healthy.device(i).children);
   }
@@ -111,7 +106,7 @@ TEST(HsaFaults, ACrashWhileGroupingCachesKeepsTheRest) {
   EXPECT_EQ(hsa.status, 3);
   ASSERT_EQ(caches.size(), 2U);
   EXPECT_EQ((*caches[0])["cache.instances"], Value(60));
-  EXPECT_EQ(row_error(*caches[1], "HSA_CACHE_INFO_SIZE").name, "crashed");
+  EXPECT_EQ(error_in(*caches[1], "HSA_CACHE_INFO_SIZE").name, "crashed");
   EXPECT_EQ(caches[1]->find("derived.size"), nullptr);
 }
 
@@ -120,8 +115,8 @@ TEST(HsaFaults, ARefusalIsNeitherZeroNorAFailure) {
       R"([{"node": "agent1", "symbol": "HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU", "action": "error", "code": 4097},
       {"node": "agent1", "symbol": "HSA_EXT_AGENT_INFO_IMAGE_3D_MAX_ELEMENTS", "action": "error", "code": 48879}])");
   EXPECT_EQ(hsa.status, 0);
-  EXPECT_EQ(row_error(hsa.device(1), "HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU").name, "HSA_STATUS_ERROR_INVALID_ARGUMENT");
-  EXPECT_EQ(row_error(hsa.device(1), "HSA_EXT_AGENT_INFO_IMAGE_3D_MAX_ELEMENTS").name, "0xbeef");
+  EXPECT_EQ(error_in(hsa.device(1), "HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU").name, "HSA_STATUS_ERROR_INVALID_ARGUMENT");
+  EXPECT_EQ(error_in(hsa.device(1), "HSA_EXT_AGENT_INFO_IMAGE_3D_MAX_ELEMENTS").name, "0xbeef");
   EXPECT_EQ(hsa.device(1).find("derived.work_items_per_cu"), nullptr);
   EXPECT_EQ(hsa.device(0).find("HSA_EXT_AGENT_INFO_IMAGE_3D_MAX_ELEMENTS"), nullptr);
   EXPECT_EQ(hsa.device(2)["derived.work_items_per_cu"], Value(2560));
@@ -130,7 +125,7 @@ TEST(HsaFaults, ARefusalIsNeitherZeroNorAFailure) {
 TEST(HsaFaults, OneAgentsFailedListingLeavesTheOthers) {
   const Reading hsa = gfx906_with(
       R"({"node": "agent1", "call": "hsa_amd_agent_iterate_memory_pools", "action": "error", "code": 4104})");
-  EXPECT_EQ(error_code(hsa.device(1), "hsa_amd_agent_iterate_memory_pools"), 0x1008);
+  EXPECT_EQ(error_in(hsa.device(1), "hsa_amd_agent_iterate_memory_pools").code, 0x1008);
   EXPECT_THAT(hsa.device(1).children_of("pool"), IsEmpty());
   EXPECT_EQ(hsa.device(1).children_of("isa").size(), 1U);
   EXPECT_EQ(hsa.device(2).children_of("pool").size(), 2U);
@@ -150,8 +145,8 @@ TEST(HsaFaults, AbsurdSizesAreNotAllocatedAndSizeZeroIsNotFetched) {
       {"node": "agent2/isa0", "symbol": "HSA_ISA_INFO_NAME_LENGTH", "action": "size", "size": 0},
       {"node": "agent2/isa0", "symbol": "HSA_ISA_INFO_NAME", "action": "crash"}])");
   EXPECT_EQ(hsa.status, 0);
-  EXPECT_EQ(row_error(*hsa.device(1).children_of("isa").at(0), "HSA_ISA_INFO_NAME").name, "absurd size");
-  EXPECT_EQ(row_error(*hsa.device(1).children_of("link").at(0), "hsa_amd_memory_pool_link_info_t.link_type").name,
+  EXPECT_EQ(error_in(*hsa.device(1).children_of("isa").at(0), "HSA_ISA_INFO_NAME").name, "absurd size");
+  EXPECT_EQ(error_in(*hsa.device(1).children_of("link").at(0), "hsa_amd_memory_pool_link_info_t.link_type").name,
             "absurd size");
   EXPECT_EQ(hsa.device(2).children_of("isa").at(0)->find("HSA_ISA_INFO_NAME"), nullptr);
   EXPECT_THAT(hsa.texts("derived.target"), ElementsAre("", "", ""));
@@ -162,7 +157,7 @@ TEST(HsaFaults, EndlessListsAreCutShort) {
        {"hsa_amd_agent_iterate_memory_pools", "hsa_agent_iterate_caches", "hsa_agent_iterate_isas"}) {
     const Reading hsa =
         gfx906_with(formatted(R"({{"node": "agent1", "call": "{}", "action": "size", "size": 1099511627776}})", call));
-    EXPECT_EQ(row_error(hsa.device(1), call).name, "absurd count");
+    EXPECT_EQ(error_in(hsa.device(1), call).name, "absurd count");
     EXPECT_TRUE(hsa.device(2)[call].is_set());
   }
   const Reading hsa = gfx906_with(R"({"call": "hsa_iterate_agents", "action": "size", "size": 1099511627776})");
@@ -191,7 +186,7 @@ TEST(HsaFaults, ALibraryWithoutTheFunctionsIsAFailure) {
             0);
   const Reading hsa = reading_of(traitinfo({"--json", "--api", "hsa"}, {{"LD_LIBRARY_PATH=" + scratch.path()}}));
   EXPECT_EQ(hsa.status, 3);
-  EXPECT_EQ(row_error(hsa.root, "HSA_SYSTEM_INFO_VERSION_MAJOR").name, "missing entry point");
+  EXPECT_EQ(error_in(hsa.root, "HSA_SYSTEM_INFO_VERSION_MAJOR").name, "missing entry point");
   EXPECT_EQ(failure_of(hsa.root).call, "hsa_iterate_agents");
 }
 

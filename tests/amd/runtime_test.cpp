@@ -31,7 +31,7 @@ TEST_P(RealHsa, ListsWhatTheKernelDescribes) {
   EXPECT_EQ(gpu["HSA_AMD_AGENT_INFO_NEAREST_CPU"], is_new() ? Value("0") : Value());
   EXPECT_EQ(gpu["derived.max_samplers"], is_new() ? Value(16) : Value());
   if (!is_new()) {
-    EXPECT_EQ(error_code(gpu, "HSA_AMD_AGENT_INFO_NEAREST_CPU"), 0x1001);
+    EXPECT_EQ(error_in(gpu, "HSA_AMD_AGENT_INFO_NEAREST_CPU").code, 0x1001);
   }
 }
 

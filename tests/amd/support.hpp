@@ -7,8 +7,6 @@
 
 namespace traitinfo::test {
 
-using Words = std::vector<std::string>;
-
 /// The include folder of a real HSA runtime: "debian" or "conda".
 inline std::string hsa_headers(const std::string& runtime) {
   return runtime == "conda" ? runtime_path("rocr", "include") : "/usr/include";

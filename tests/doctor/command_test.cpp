@@ -21,12 +21,12 @@ using testing::HasSubstr;
 using testing::Not;
 
 /// What `doctor --json` said.
-struct Verdict {
+struct Diagnosis {
   /// The status, then the ids of the errors and warnings: "1 devices-hidden".
   std::string outcome;
   std::string text;
 
-  explicit Verdict(const Result& result) : outcome(std::to_string(result.status)), text(result.out + result.err) {
+  explicit Diagnosis(const Result& result) : outcome(std::to_string(result.status)), text(result.out + result.err) {
     const Value document = result.json();
     for (const Value& finding : document["findings"].list()) {
       if (finding["severity"].text() != "note") outcome.append(" ").append(finding["id"].text());
@@ -36,10 +36,10 @@ struct Verdict {
 
 class OnMocks : public testing::Test {
  protected:
-  Verdict examine(const Machine& machine, const std::string& faults = "", const Setting& setting = {},
-                  const std::string& timeout = "30") const {
+  Diagnosis examine(const Machine& machine, const std::string& faults = "", const Setting& setting = {},
+                    const std::string& timeout = "30") const {
     const std::string file = scratch.write_snapshot("machine.json", machine.snapshot());
-    return Verdict(replay_traitinfo(file, {"doctor", "--json", "--timeout", timeout}, faults, setting));
+    return Diagnosis(replay_traitinfo(file, {"doctor", "--json", "--timeout", timeout}, faults, setting));
   }
 
   static std::string error_in(std::string_view api, std::string_view call, std::int64_t code) {
@@ -65,7 +65,7 @@ class OnMocks : public testing::Test {
 TEST_F(OnMocks, HealthyMachinesAreQuiet) {
   for (const Machine& machine :
        {Machine(), Machine::nvidia(2), Machine::amd(), Machine::intel(), three_opencl_drivers()}) {
-    const Verdict verdict = examine(machine);
+    const Diagnosis verdict = examine(machine);
     EXPECT_EQ(verdict.outcome, "0") << verdict.text;
   }
 }
@@ -80,13 +80,13 @@ TEST_F(OnMocks, TwoDriversThatCrashOnlyTogetherAreNamed) {
     opencl.status = Status::crashed;
     opencl.failure = {.name = std::string(Error::crashed), .call = "clGetPlatformIDs", .detail = "SIGABRT"};
   });
-  const Verdict verdict = examine(machine);
+  const Diagnosis verdict = examine(machine);
   EXPECT_EQ(verdict.outcome, "1 icd-crash-together") << verdict.text;
   EXPECT_THAT(verdict.text, AllOf(HasSubstr("vendors/a.icd and /etc/OpenCL/vendors/b.icd"), Not(HasSubstr("c.icd"))));
 }
 
 TEST_F(OnMocks, AnOpenClDriverThatAbortsIsNamedWithItsLastWords) {
-  const Verdict verdict = examine(three_opencl_drivers(), R"([
+  const Diagnosis verdict = examine(three_opencl_drivers(), R"([
     {"api": "opencl", "call": "clIcdGetPlatformIDsKHR", "node": "registration1", "action": "print", "text": "Abort was called\n"},
     {"api": "opencl", "call": "clIcdGetPlatformIDsKHR", "node": "registration1", "action": "abort"}])");
   EXPECT_EQ(verdict.outcome, "1 driver-crashed") << verdict.text;
@@ -96,7 +96,7 @@ TEST_F(OnMocks, AnOpenClDriverThatAbortsIsNamedWithItsLastWords) {
 }
 
 TEST_F(OnMocks, AnOpenClDriverThatHangsIsNamed) {
-  const Verdict verdict = examine(
+  const Diagnosis verdict = examine(
       three_opencl_drivers(),
       R"([{"api": "opencl", "call": "clGetExtensionFunctionAddress", "node": "registration2", "action": "hang"}])", {},
       "4");
@@ -109,14 +109,14 @@ TEST_F(OnMocks, BrokenIcdFilesAreEachExplained) {
   machine.icd("d.icd", "/opt/libd.so", "missing", {{"icd.crlf", true}}).icd("e.icd", "", "empty");
   machine.icd("f.icd", "/opt/libf.so", "missing").icd("g.icd", "/opt/libg.so", "unloadable");
   machine.icd("h.icd", "/opt/liba.so", "duplicate");
-  const Verdict verdict = examine(machine);
+  const Diagnosis verdict = examine(machine);
   EXPECT_EQ(verdict.outcome, "1 icd-crlf icd-empty icd-library-missing icd-library-unloadable icd-duplicate")
       << verdict.text;
   EXPECT_THAT(verdict.text, HasSubstr("/opt/libg.so: invalid ELF header"));
 }
 
 TEST_F(OnMocks, AGpuThatOnlyCudaSeesLeadsToTheMissingIcdFile) {
-  const Verdict verdict =
+  const Diagnosis verdict =
       examine(Machine::nvidia().add("opencl", "unregistered", {{"icd.library", "/usr/lib/libnvidia-opencl.so.1"}}));
   EXPECT_EQ(verdict.outcome, "1 icd-unregistered") << verdict.text;
   EXPECT_THAT(verdict.text, AllOf(HasSubstr("nvidia.icd"), HasSubstr("listed by CUDA")));
@@ -126,14 +126,14 @@ TEST_F(OnMocks, TwoCopiesOfADriverAreAWarning) {
   Machine machine = Machine::amd();
   machine.platform("AMD APP", "a.icd", "/a/libamdocl64.so").listed("opencl", 1);
   machine.platform("AMD APP", "b.icd", "/b/libamdocl64.so").listed("opencl", 1);
-  const Verdict verdict = examine(machine);
+  const Diagnosis verdict = examine(machine);
   EXPECT_EQ(verdict.outcome, "0 icd-duplicate") << verdict.text;
 }
 
 TEST_F(OnMocks, ADriverThatFindsNothingLeadsToTheRefusedRenderNode) {
   Machine machine = Machine::intel();
   machine.file("/dev/dri/renderD128", "EACCES").icd("intel.icd", "/opt/libigdrcl.so", "no-platforms");
-  const Verdict verdict = examine(machine, error_in("level-zero", "zeInit", 0x78000001));
+  const Diagnosis verdict = examine(machine, error_in("level-zero", "zeInit", 0x78000001));
   EXPECT_EQ(verdict.outcome, "1 device-file-refused") << verdict.text;
   EXPECT_THAT(verdict.text, AllOf(HasSubstr("intel.icd loaded and found nothing"), HasSubstr("groups 27, 1000")));
 }
@@ -142,7 +142,7 @@ TEST_F(OnMocks, LevelZerosFailuresAreToldApart) {
   for (const auto& [code, outcome] : {std::pair(0x78000001, "1 gpu-unseen"),
                                       {0x70020000, "1 level-zero-start-failed"},
                                       {0x7abcdef0, "1 driver-failed"}}) {
-    const Verdict verdict = examine(Machine::intel(), error_in("level-zero", "zeInit", code));
+    const Diagnosis verdict = examine(Machine::intel(), error_in("level-zero", "zeInit", code));
     EXPECT_EQ(verdict.outcome, outcome) << verdict.text;
     EXPECT_THAT(lower_case(verdict.text), HasSubstr(formatted("{:#x}", code)));
   }
@@ -155,7 +155,7 @@ TEST_F(OnMocks, EachOfCudasStartUpErrorsHasItsOwnFinding) {
                                       {803, "1 nvidia-version-mismatch"},
                                       {804, "1 cuda-compat-unsupported"},
                                       {999, "1 nvidia-uvm-missing"}}) {
-    const Verdict verdict = examine(machine, error_in("cuda", "cuInit", code));
+    const Diagnosis verdict = examine(machine, error_in("cuda", "cuInit", code));
     EXPECT_EQ(verdict.outcome, outcome) << verdict.text;
     EXPECT_THAT(verdict.text,
                 AllOf(HasSubstr("/usr/lib/libcuda.so.525.85.12"), HasSubstr("520.56.06"), HasSubstr("0000:01:00.0")));
@@ -166,7 +166,7 @@ TEST_F(OnMocks, WslGetsNoAdviceAboutNativeFiles) {
   Machine machine = Machine().set("host", {{"os.wsl", 2}}).file("/dev/dxg").listed("cuda", 1);
   machine.ends("hsa", Status::no_device, "hsa_init", 0x1008);
   EXPECT_EQ(examine(machine).outcome, "0");
-  const Verdict verdict = examine(machine, error_in("cuda", "cuInit", 100));
+  const Diagnosis verdict = examine(machine, error_in("cuda", "cuInit", 100));
   EXPECT_EQ(verdict.outcome, "1 wsl-cuda-no-device") << verdict.text;
   EXPECT_THAT(verdict.text,
               AllOf(HasSubstr("/usr/lib/libcuda.so"), Not(HasSubstr("/dev/kfd")), Not(HasSubstr("/dev/nvidia"))));
@@ -175,42 +175,42 @@ TEST_F(OnMocks, WslGetsNoAdviceAboutNativeFiles) {
 TEST_F(OnMocks, HalfTheComputeUnitsAreExplained) {
   Machine machine = Machine::amd().set("hsa", "agent", {{"HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT", 96}});
   machine.platform("AMD APP", "a.icd", "/libamdocl64.so").listed("opencl", 1, {{"CL_DEVICE_MAX_COMPUTE_UNITS", 48}});
-  const Verdict verdict = examine(machine);
+  const Diagnosis verdict = examine(machine);
   EXPECT_EQ(verdict.outcome, "0") << verdict.text;
   EXPECT_THAT(verdict.text, HasSubstr("HSA counts 96 compute units, OpenCL 48"));
 }
 
 TEST_F(OnMocks, AnOverriddenTargetIsShownBesideTheKernels) {
-  const Verdict verdict = examine(Machine::amd().set("hsa", "agent", {{"HSA_AGENT_INFO_NAME", "gfx1100"}}), "",
-                                  {.environment = {"HSA_OVERRIDE_GFX_VERSION=11.0.0"}});
+  const Diagnosis verdict = examine(Machine::amd().set("hsa", "agent", {{"HSA_AGENT_INFO_NAME", "gfx1100"}}), "",
+                                    {.environment = {"HSA_OVERRIDE_GFX_VERSION=11.0.0"}});
   EXPECT_EQ(verdict.outcome, "0 devices-disguised") << verdict.text;
   EXPECT_THAT(verdict.text, HasSubstr("HSA reports gfx1100, the kernel gfx1151"));
 }
 
 TEST_F(OnMocks, ACrashInOneQueryIsAnErrorWithStatusOne) {
-  const Verdict verdict =
+  const Diagnosis verdict =
       examine(Machine::nvidia(2), R"([{"api": "cuda", "symbol": "cuDeviceTotalMem", "action": "crash"}])");
   EXPECT_EQ(verdict.outcome, "1 query-crashed") << verdict.text;
 }
 
 TEST_F(OnMocks, ALostGpuIsOneFinding) {
-  const Verdict verdict =
+  const Diagnosis verdict =
       examine(Machine::nvidia(2), R"([{"api": "nvml", "node": "device1", "action": "error", "code": 15}])");
   EXPECT_EQ(verdict.outcome, "1 gpu-lost") << verdict.text;
   EXPECT_THAT(verdict.text, HasSubstr("0000:02:00.0"));
 }
 
 TEST_F(OnMocks, TheRecordedH100IsQuietUntilItsGpusAreHidden) {
-  EXPECT_EQ(Verdict(replay_traitinfo(golden("h100"), {"doctor", "--json"})).outcome, "0");
-  const Verdict verdict(replay_traitinfo(golden("h100"), {"doctor", "--json"}, error_in("cuda", "cuInit", 100),
-                                         {.environment = {"CUDA_VISIBLE_DEVICES="}}));
+  EXPECT_EQ(Diagnosis(replay_traitinfo(golden("h100"), {"doctor", "--json"})).outcome, "0");
+  const Diagnosis verdict(replay_traitinfo(golden("h100"), {"doctor", "--json"}, error_in("cuda", "cuInit", 100),
+                                           {.environment = {"CUDA_VISIBLE_DEVICES="}}));
   EXPECT_EQ(verdict.outcome, "1 devices-hidden") << verdict.text;
 }
 
 TEST(OnRealDrivers, ThoseOfAMachineWithNoGpuAreQuiet) {
   if (!traitinfo({"--api", "host", "--json"}).snapshot().apis.at(0).children_of("pci").empty())
     GTEST_SKIP() << "this machine has a GPU";
-  const Verdict verdict(traitinfo({"doctor", "--json"}));
+  const Diagnosis verdict(traitinfo({"doctor", "--json"}));
   EXPECT_EQ(verdict.outcome, "0") << verdict.text;
 }
 
@@ -222,8 +222,8 @@ TEST(OnRealDrivers, TheToolkitsStubIsRecognised) {
   const Sysroot root;
   root.add({"0000:01:00.0", 0x030200, host::nvidia_id, 0x2330, "nvidia"});
   root.write_values("dev", {{"nvidiactl", ""}, {"nvidia0", ""}});
-  const Verdict verdict(traitinfo({"doctor", "--json", "--api", "host,cuda", "--sysroot", root.path()},
-                                  {.environment = {"LD_LIBRARY_PATH=" + libraries.path()}}));
+  const Diagnosis verdict(traitinfo({"doctor", "--json", "--api", "host,cuda", "--sysroot", root.path()},
+                                    {.environment = {"LD_LIBRARY_PATH=" + libraries.path()}}));
   EXPECT_EQ(verdict.outcome, "1 cuda-stub-library") << verdict.text;
   EXPECT_THAT(verdict.text, HasSubstr("stubs/libcuda.so is the toolkit's"));
 }
@@ -240,11 +240,11 @@ TEST(OnRealDrivers, HsasOneErrorCodeGetsAdviceByTheStateOfKfd) {
   if (geteuid() == 0)
     command.insert(command.begin(), {"setpriv", "--inh-caps=-dac_override", "--bounding-set=-dac_override"});
 
-  EXPECT_EQ(Verdict(run(command)).outcome, "1 device-file-missing");
+  EXPECT_EQ(Diagnosis(run(command)).outcome, "1 device-file-missing");
   root.write("dev/kfd", "");
-  EXPECT_EQ(Verdict(run(command)).outcome, "1 hsa-start-failed");
+  EXPECT_EQ(Diagnosis(run(command)).outcome, "1 hsa-start-failed");
   ASSERT_EQ(chmod(root.path("dev/kfd").c_str(), 0060), 0);
-  const Verdict refused(run(command));
+  const Diagnosis refused(run(command));
   EXPECT_EQ(refused.outcome, "1 device-file-refused");
   EXPECT_THAT(refused.text, AllOf(HasSubstr("/dev/kfd: EACCES"), HasSubstr("user 70000, groups 70000")));
 }
@@ -265,14 +265,14 @@ TEST(Command, OneDeviceIsExaminedWithoutMissingTheOthers) {
   Machine machine = Machine::nvidia(2).variable("CUDA_VISIBLE_DEVICES", "0,1");
   machine.set("host", "pci", {{"link.width", 4}, {"link.max_width", 16}});
   const std::string file = scratch.write_snapshot("machine.json", machine.snapshot());
-  EXPECT_EQ(Verdict(traitinfo({"doctor", "--json", "--from", file, "-d", "cuda:0"})).outcome, "0");
-  EXPECT_EQ(Verdict(traitinfo({"doctor", "--json", "--from", file, "-d", "cuda:1"})).outcome, "0 pcie-link-narrow");
+  EXPECT_EQ(Diagnosis(traitinfo({"doctor", "--json", "--from", file, "-d", "cuda:0"})).outcome, "0");
+  EXPECT_EQ(Diagnosis(traitinfo({"doctor", "--json", "--from", file, "-d", "cuda:1"})).outcome, "0 pcie-link-narrow");
 }
 
 TEST(Command, RedactionKeepsTheDiagnosisAndDropsTheNames) {
   const Scratch scratch;
   const Machine machine = Machine::amd().ends("hsa", Status::failed, "hsa_init", 0x1008).file("/dev/kfd", "EACCES");
-  const Verdict verdict(traitinfo(
+  const Diagnosis verdict(traitinfo(
       {"doctor", "--json", "--redact", "--from", scratch.write_snapshot("machine.json", machine.snapshot())}));
   EXPECT_EQ(verdict.outcome, "1 device-file-refused");
   EXPECT_THAT(verdict.text, AllOf(HasSubstr("usermod -aG render"), Not(HasSubstr(" ada")), Not(HasSubstr("node17"))));

@@ -26,7 +26,7 @@ using testing::Not;
 constexpr std::string_view card_path = "driver0/device0";
 constexpr std::string_view serial = "zes_device_properties_t.serialNumber";
 
-struct Reading {
+struct ZeReading {
   int status = 0;
   Node root;
 
@@ -40,8 +40,8 @@ struct Reading {
   }
 };
 
-Reading reading_of(const Result& result) { return {result.status, *result.snapshot().find("level-zero")}; }
-Reading recorded(const std::string& file) { return {0, *load_snapshot(file).find("level-zero")}; }
+ZeReading reading_of(const Result& result) { return {result.status, *result.snapshot().find("level-zero")}; }
+ZeReading recorded(const std::string& file) { return {0, *load_snapshot(file).find("level-zero")}; }
 
 std::string fault(std::string_view members) { return formatted(R"([{{"api": "level-zero", {}}}])", members); }
 
@@ -57,15 +57,15 @@ class LevelZero : public testing::TestWithParam<bool> {
     if (GetParam()) environment.push_back(with_new_loader);
     return {.environment = std::move(environment)};
   }
-  static Reading read(const std::string& file, const std::string& faults = "",
-                      std::vector<std::string> environment = {}) {
+  static ZeReading read(const std::string& file, const std::string& faults = "",
+                        std::vector<std::string> environment = {}) {
     return reading_of(
         replay_traitinfo(file, {"--api", "level-zero", "--json"}, faults, setting(std::move(environment))));
   }
-  Reading read_again(const Node& root, std::vector<std::string> environment = {}) const {
+  ZeReading read_again(const Node& root, std::vector<std::string> environment = {}) const {
     return read(scratch.write_snapshot("again.json", {.host = "again", .apis = {root}}), "", std::move(environment));
   }
-  static Reading read_with_driver(const std::string& path) {
+  static ZeReading read_with_driver(const std::string& path) {
     return reading_of(traitinfo({"--api", "level-zero", "--json"}, setting({"ZE_ENABLE_ALT_DRIVERS=" + path})));
   }
 
@@ -81,7 +81,7 @@ TEST_P(LevelZero, ReadsBackWhatWasRecorded) {
         {"ZE_ENABLE_LOADER_INTERCEPT=1"},
         {"ZE_ENABLE_VALIDATION_LAYER=1", "ZE_ENABLE_PARAMETER_VALIDATION=1"}}) {
     SCOPED_TRACE(joined(environment, " "));
-    const Reading reading = read(two_tile_card, "", environment);
+    const ZeReading reading = read(two_tile_card, "", environment);
     EXPECT_EQ(reading.status, 0);
     EXPECT_EQ(reading.drivers(), recorded(two_tile_card).drivers());
     EXPECT_EQ(read(arc_desktop, "", environment).drivers(), recorded(arc_desktop).drivers());
@@ -111,7 +111,7 @@ TEST_P(LevelZero, GivesTheCardAndItsTilesTheirPortableFields) {
 }
 
 TEST_P(LevelZero, KnowsTilesThatAreExposedAsDevicesAndFindsTheirCard) {
-  const Reading flat = read(two_tile_card, "", {"ZE_FLAT_DEVICE_HIERARCHY=FLAT"});
+  const ZeReading flat = read(two_tile_card, "", {"ZE_FLAT_DEVICE_HIERARCHY=FLAT"});
   for (const unsigned tile : {0U, 1U}) {
     const Node& device = flat.at(formatted("driver0/device{}", tile));
     EXPECT_FALSE(device["ze_device_properties_t.flags"].contains("ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE"));
@@ -123,11 +123,11 @@ TEST_P(LevelZero, KnowsTilesThatAreExposedAsDevicesAndFindsTheirCard) {
 }
 
 TEST_P(LevelZero, FollowsTheAffinityMask) {
-  const Reading second_tile = read(two_tile_card, "", {"ZE_AFFINITY_MASK=0.1"});
+  const ZeReading second_tile = read(two_tile_card, "", {"ZE_AFFINITY_MASK=0.1"});
   EXPECT_EQ(second_tile.at("driver0").children.size(), 1U);
   EXPECT_EQ(second_tile.at(card_path)["derived.tile"], Value(1));
 
-  const Reading nothing = read(two_tile_card, "", {"ZE_AFFINITY_MASK=7"});
+  const ZeReading nothing = read(two_tile_card, "", {"ZE_AFFINITY_MASK=7"});
   EXPECT_EQ(nothing.root.status, Status::no_device);
   EXPECT_EQ(nothing.status, 0);
 }
@@ -148,7 +148,7 @@ TEST_P(LevelZero, PairsSysmanWithCoreDevicesByIdentityAndNotByOrder) {
 
   for (const std::string& faults : {std::string(), fault(R"("call": "zeDevicePciGetPropertiesExt", "action": "error",
                                                             "code": 2013265923)")}) {
-    const Reading both = read(file, faults);
+    const ZeReading both = read(file, faults);
     EXPECT_EQ(both.at("driver0/device0")[serial], Value("LQAC00000001"));
     EXPECT_EQ(both.at("driver0/device1")[serial], Value("OTHER"));
   }
@@ -199,7 +199,7 @@ TEST_P(LevelZero, ACrashCostsOneStructAlone) {
                                      {"driver0/device0", "zes_device_state_t.reset"},
                                      {"driver0/device0/temperature2", "zesTemperatureGetState"}}) {
     SCOPED_TRACE(symbol);
-    Reading hurt =
+    ZeReading hurt =
         read(two_tile_card, fault(formatted(R"("node": "{}", "symbol": "{}", "action": "crash")", path, symbol)));
     EXPECT_EQ(hurt.status, 3);
     EXPECT_EQ(error_in(hurt.at(path), symbol).name, Error::crashed);
@@ -208,7 +208,7 @@ TEST_P(LevelZero, ACrashCostsOneStructAlone) {
     EXPECT_EQ(std::exchange(driver.status, Status::none), Status::crashed);
     driver.failure.reset();
 
-    const Reading whole = recorded(two_tile_card);
+    const ZeReading whole = recorded(two_tile_card);
     const Query query = whole.at(path).find(symbol)->trait->query;
     for (const Answer& answer : whole.at(path).answers) {
       if (answer.trait->query.call == query.call && answer.trait->query.id == query.id)
@@ -219,7 +219,7 @@ TEST_P(LevelZero, ACrashCostsOneStructAlone) {
 }
 
 TEST_P(LevelZero, RefusesEveryAbsurdCount) {
-  const Reading whole = recorded(two_tile_card);
+  const ZeReading whole = recorded(two_tile_card);
   for (const std::string_view path : {"driver0", "driver0/device0", "driver0/device0/power0"}) {
     std::vector<std::string_view> functions;
     std::vector<std::string> faults;
@@ -230,11 +230,12 @@ TEST_P(LevelZero, RefusesEveryAbsurdCount) {
       faults.push_back(formatted(R"({{"call": "{}", "action": "size", "size": 1025}})", answer.symbol));
     }
     ASSERT_FALSE(functions.empty());
-    const Reading hurt = read(two_tile_card, "[" + joined(faults, ",") + "]");
+    const ZeReading hurt = read(two_tile_card, "[" + joined(faults, ",") + "]");
     for (const std::string_view function : functions) EXPECT_EQ(error_in(hurt.at(path), function).name, "absurd count");
     EXPECT_EQ(hurt.at(card_path)["ze_device_properties_t.deviceId"], Value(0xbd5));
   }
-  const Reading no_list = read(two_tile_card, fault(R"("call": "zeDeviceGet", "action": "size", "size": 4000000000)"));
+  const ZeReading no_list =
+      read(two_tile_card, fault(R"("call": "zeDeviceGet", "action": "size", "size": 4000000000)"));
   EXPECT_EQ(no_list.at("driver0").failure.value_or(Error{}).name, "absurd count");
   EXPECT_EQ(no_list.status, 3);
 }
@@ -249,7 +250,7 @@ TEST_P(LevelZero, KeepsOnlyWhatWasWrittenWhenACountIsTooHigh) {
 }
 
 TEST_P(LevelZero, OneDriversFailureSparesTheOther) {
-  const Reading hurt = read(arc_desktop, fault(R"("call": "zeDeviceGet", "node": "driver1", "action": "error",
+  const ZeReading hurt = read(arc_desktop, fault(R"("call": "zeDeviceGet", "node": "driver1", "action": "error",
                                                   "code": 1879048193)"));
   EXPECT_EQ(hurt.status, 3);
   EXPECT_EQ(hurt.at("driver1").failure.value_or(Error{}).name, "ZE_RESULT_ERROR_DEVICE_LOST");
@@ -263,7 +264,7 @@ TEST_P(LevelZero, TellsApartTheCausesOfAFailedStart) {
                                          code));
   };
   struct Case {
-    Reading reading;
+    ZeReading reading;
     Status status;
     std::string_view name;
     std::string_view detail;
@@ -286,7 +287,7 @@ TEST_P(LevelZero, TellsApartTheCausesOfAFailedStart) {
     EXPECT_THAT(reading.root.failure.value_or(Error{}).detail, HasSubstr(std::string(detail)));
     EXPECT_EQ(reading.root.output, "");
 
-    const Reading again = read_again(reading.root);
+    const ZeReading again = read_again(reading.root);
     EXPECT_EQ(again.root.status, status);
     EXPECT_EQ(again.root.failure.value_or(Error{}).name, name);
   }
@@ -314,7 +315,7 @@ TEST_P(LevelZero, TheMockRefusesWhatADriverWouldTripOver) {
 }
 
 TEST_P(NewLoader, StartsTheCurrentWayAndFallsBackForAnOlderDriver) {
-  const auto modes = [](const Reading& reading) {
+  const auto modes = [](const ZeReading& reading) {
     EXPECT_EQ(reading.drivers(), recorded(two_tile_card).drivers());
     return formatted("{} {}", reading.at("loader")["loader.start_function"].text(),
                      reading.at("loader")["sysman.mode"].text());
@@ -327,7 +328,7 @@ TEST_P(NewLoader, StartsTheCurrentWayAndFallsBackForAnOlderDriver) {
 }
 
 TEST_P(NewLoader, ACrashInSysmansStartSparesTheCoreRows) {
-  const Reading hurt = read(two_tile_card, fault(R"("call": "zesInit", "action": "abort")"));
+  const ZeReading hurt = read(two_tile_card, fault(R"("call": "zesInit", "action": "abort")"));
   EXPECT_EQ(hurt.status, 3);
   EXPECT_EQ(error_in(hurt.at("loader"), "sysman.mode").name, Error::crashed);
   EXPECT_EQ(hurt.at(card_path).find(serial), nullptr);
@@ -336,7 +337,7 @@ TEST_P(NewLoader, ACrashInSysmansStartSparesTheCoreRows) {
 
 TEST(LevelZeroEntryPoints, AnyButTheFirstFewMayBeMissing) {
   const std::string bare = build_path("tests/bare_loader");
-  const Reading reading =
+  const ZeReading reading =
       reading_of(traitinfo({"--api", "level-zero", "--json", "-A"}, {.environment = {"LD_LIBRARY_PATH=" + bare}}));
   EXPECT_EQ(reading.status, 0);
   for (const char* symbol : {"ze_device_properties_t.name", "zeDeviceGetSubDevices", "zeDeviceGetMemoryProperties",

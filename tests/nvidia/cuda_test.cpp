@@ -141,7 +141,7 @@ TEST(CudaStart, TheToolkitsStubIsNamedWithItsPath) {
       reading_of(traitinfo({"--json", "--api", "cuda"}, {.environment = {"LD_LIBRARY_PATH=" + scratch.path()}}));
   EXPECT_EQ(cuda.status, 3);
   EXPECT_EQ(failure_of(cuda.root).name, "CUDA_ERROR_STUB_LIBRARY");
-  EXPECT_EQ(error_code(cuda.root, "cuDriverGetVersion"), 34);
+  EXPECT_EQ(error_in(cuda.root, "cuDriverGetVersion").code, 34);
   EXPECT_THAT(cuda.root.library, HasSubstr("/stubs/libcuda.so"));
 }
 

@@ -52,7 +52,7 @@ TEST(NvmlFaults, ARefusedNumberIsAnErrorAndNeverZeroOrProse) {
     const std::string faults = refusal("nvmlDeviceGetMemoryInfo", "device0", code);
     const Reading nvml = read_api("nvml", "v100", faults);
     EXPECT_EQ(nvml.status, 0);
-    EXPECT_EQ(error_code(nvml.device(0), "nvmlDeviceGetMemoryInfo.total"), code);
+    EXPECT_EQ(error_in(nvml.device(0), "nvmlDeviceGetMemoryInfo.total").code, code);
     const Result cells = replay_traitinfo(golden("v100"), {"get", "arch,memory", "--api", "nvml"}, faults);
     EXPECT_EQ(cells.out, "sm_70,\nsm_70,16944988160\n");
     EXPECT_EQ(cells.status, 1);

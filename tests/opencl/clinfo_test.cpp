@@ -131,7 +131,7 @@ INSTANTIATE_TEST_SUITE_P(Drivers, OnARealDriver,
 TEST(OnTheRealDrivers, PlatformsHaveTheNumbersThatClinfoGives) {
   REQUIRE_INSTALLED(on_path("clinfo") && exists("/etc/OpenCL/vendors/pocl.icd"), "clinfo and PoCL");
   const Result clinfo = run({"clinfo", "-l"});
-  const Reading reading(traitinfo({"-l", "--json", "--api", "opencl"}));
+  const OpenclReading reading(traitinfo({"-l", "--json", "--api", "opencl"}));
   Words expected;
   for (const std::string_view line : lines_of(clinfo.out)) {
     if (line.starts_with("Platform #")) expected.emplace_back(line);

@@ -26,15 +26,15 @@ Words changed_rows(const Node& before, const Node& after) {
 
 TEST_F(FaultyAnswers, AContextThatHangsIsWaitedForOnceAndCostsOnlyItsRows) {
   use("pocl");
-  const Reading healthy = read("", {"--deep"});
+  const OpenclReading healthy = read("", {"--deep"});
   const std::string hangs = R"([{"call": "clCreateContext", "action": "hang"}])";
   EXPECT_EQ(read(hangs).status, 0) << "no context without --deep";
 
-  const Reading reading = read(hangs, {"--deep", "--timeout", "2"});
+  const OpenclReading reading = read(hangs, {"--deep", "--timeout", "2"});
   EXPECT_EQ(reading.status, 3);
   EXPECT_THAT(changed_rows(healthy.device(), reading.device()),
               ElementsAre("image.formats", "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"));
-  EXPECT_EQ(error_of_row(reading.device(), "image.formats").call, "clCreateContext");
+  EXPECT_EQ(error_in(reading.device(), "image.formats").call, "clCreateContext");
   EXPECT_EQ(reading.child("loader"), healthy.child("loader"));
   EXPECT_EQ(reading.root.status, Status::ok);
   EXPECT_FALSE(has_failure(reading.child("null_platform")));
@@ -42,11 +42,11 @@ TEST_F(FaultyAnswers, AContextThatHangsIsWaitedForOnceAndCostsOnlyItsRows) {
 
 TEST_F(FaultyAnswers, ACrashInAnyStepOfTheProbesLeavesThePlainRowsAndTheNextDevice) {
   use("amd-app");
-  const Reading healthy = read();
+  const OpenclReading healthy = read();
   for (const char* call : {"clCreateContext", "clGetSupportedImageFormats", "clCreateProgramWithSource",
                            "clBuildProgram", "clCreateKernel", "clGetKernelWorkGroupInfo"}) {
     SCOPED_TRACE(call);
-    const Reading reading =
+    const OpenclReading reading =
         read(formatted(R"([{{"call": "{}", "node": "platform0/device1", "action": "crash"}}])", call), {"--deep"});
     EXPECT_EQ(reading.status, 3);
     EXPECT_EQ(failure_of(reading.child("platform")).call, call);
@@ -60,7 +60,7 @@ TEST_F(FaultyAnswers, AnErrorInOnePlatformsEnumerationIsNamedAndTheOthersAreRead
   const std::pair<int, std::string> errors[] = {
       {-6, "CL_OUT_OF_HOST_MEMORY"}, {-5, "CL_OUT_OF_RESOURCES"}, {-9999, "-0x270f"}};
   for (const auto& [code, name] : errors) {
-    const Reading reading =
+    const OpenclReading reading =
         read(formatted(R"([{{"call": "clGetDeviceIDs", "node": "platform0", "action": "error", "code": {}}}])", code));
     EXPECT_EQ(reading.status, 3);
     EXPECT_EQ(failure_of(reading.child("platform")).name, name);
@@ -70,16 +70,17 @@ TEST_F(FaultyAnswers, AnErrorInOnePlatformsEnumerationIsNamedAndTheOthersAreRead
 
 TEST_F(FaultyAnswers, DeviceNotFoundMeansNoDeviceAndNoFailure) {
   use("embedded-gpus");
-  const Reading reading = read(R"([{"call": "clGetDeviceIDs", "node": "platform0", "action": "error", "code": -1}])");
+  const OpenclReading reading =
+      read(R"([{"call": "clGetDeviceIDs", "node": "platform0", "action": "error", "code": -1}])");
   EXPECT_EQ(reading.status, 0);
   EXPECT_EQ(reading.child("platform").status, Status::no_device);
 }
 
 TEST_F(FaultyAnswers, ACountAboveTheTruthListsTheRealDevicesAndAnAbsurdOneIsAFailure) {
   use("oclgrind");
-  const Reading some = read(R"([{"call": "clGetDeviceIDs", "action": "size", "size": 5}])");
+  const OpenclReading some = read(R"([{"call": "clGetDeviceIDs", "action": "size", "size": 5}])");
   EXPECT_THAT(some.device_names(), ElementsAre("Oclgrind Simulator"));
-  const Reading absurd = read(R"([{"call": "clGetDeviceIDs", "action": "size", "size": 4000000000}])");
+  const OpenclReading absurd = read(R"([{"call": "clGetDeviceIDs", "action": "size", "size": 4000000000}])");
   EXPECT_THAT(absurd.device_names(), ElementsAre("Oclgrind Simulator"));
   EXPECT_EQ(failure_of(absurd.child("platform")).name, "absurd count");
 }
@@ -88,13 +89,13 @@ TEST_F(FaultyAnswers, SizeZeroIsAnEmptyListAndMakesNoSecondCall) {
   use("h100");
   EXPECT_EQ(read().device()["CL_DEVICE_ILS_WITH_VERSION"], Value(Value::List()));
   EXPECT_EQ(calls({}, "CL_DEVICE_ILS_WITH_VERSION").size(), 1U);
-  const Reading reading = read(fault_at("CL_DEVICE_OPENCL_C_FEATURES", R"("action": "size", "size": 0)"));
+  const OpenclReading reading = read(fault_at("CL_DEVICE_OPENCL_C_FEATURES", R"("action": "size", "size": 0)"));
   EXPECT_EQ(reading.device()["CL_DEVICE_OPENCL_C_FEATURES"], Value(Value::List()));
 }
 
 TEST_F(FaultyAnswers, AJunkSizeCostsItsRowAlone) {
   use("opencl-3-1");
-  const Reading healthy = read();
+  const OpenclReading healthy = read();
   const std::pair<std::string, std::string> junk[] = {
       {R"("action": "error", "code": -30, "size": "18446744073709551615")", "CL_INVALID_VALUE"},
       {R"("action": "size", "size": 1099511627776)", "wrong size"},
@@ -105,9 +106,9 @@ TEST_F(FaultyAnswers, AJunkSizeCostsItsRowAlone) {
                              "CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR", "CL_DEVICE_SPIRV_EXTENSIONS_KHR"}) {
     for (const auto& [action, error] : junk) {
       SCOPED_TRACE(formatted("{} {}", symbol, action));
-      const Reading reading = read(fault_at(symbol, action));
+      const OpenclReading reading = read(fault_at(symbol, action));
       EXPECT_EQ(reading.status, 0);
-      EXPECT_EQ(error_of_row(reading.device(), symbol).name, error);
+      EXPECT_EQ(error_in(reading.device(), symbol).name, error);
       EXPECT_THAT(changed_rows(healthy.device(), reading.device()), ElementsAre(symbol));
     }
   }
@@ -115,9 +116,9 @@ TEST_F(FaultyAnswers, AJunkSizeCostsItsRowAlone) {
 
 TEST_F(FaultyAnswers, AnAdvertisedExtensionsRefusalIsAnErrorAndAnAbsentExtensionIsNoRow) {
   use("amd-app");
-  const Reading reading = read(fault_at("CL_DEVICE_HALF_FP_CONFIG", R"("action": "error", "code": -30)"));
+  const OpenclReading reading = read(fault_at("CL_DEVICE_HALF_FP_CONFIG", R"("action": "error", "code": -30)"));
   EXPECT_EQ(reading.status, 0);
-  EXPECT_EQ(error_of_row(reading.device(0, 0), "CL_DEVICE_HALF_FP_CONFIG").name, "CL_INVALID_VALUE");
+  EXPECT_EQ(error_in(reading.device(0, 0), "CL_DEVICE_HALF_FP_CONFIG").name, "CL_INVALID_VALUE");
   EXPECT_EQ(reading.device(0, 2).find("CL_DEVICE_HALF_FP_CONFIG"), nullptr);
 }
 
@@ -141,15 +142,15 @@ TEST_F(FaultyAnswers, AProbeKernelThatDoesNotCompileHasItsLogOnThatRow) {
   Node& device = first_device(use("pocl"));
   for (const std::string& log : {std::string(), std::string("error: no libclc\n1 error"), std::string(100'000, 'x')}) {
     device.put({.symbol = symbol, .error = Error{-11, "CL_BUILD_PROGRAM_FAILURE", "clBuildProgram", log}});
-    const Reading reading = read("", {"--deep"});
+    const OpenclReading reading = read("", {"--deep"});
     EXPECT_EQ(reading.status, 0);
-    EXPECT_EQ(error_of_row(reading.device(), symbol).name, "CL_BUILD_PROGRAM_FAILURE");
-    EXPECT_EQ(error_of_row(reading.device(), symbol).detail, log.substr(0, 4096));
+    EXPECT_EQ(error_in(reading.device(), symbol).name, "CL_BUILD_PROGRAM_FAILURE");
+    EXPECT_EQ(error_in(reading.device(), symbol).detail, log.substr(0, 4096));
     EXPECT_TRUE(reading.device()["image.formats"].is_set());
   }
   use("pocl");
-  const Reading reading = read(R"([{"call": "clCreateKernel", "action": "error", "code": -45}])", {"--deep"});
-  EXPECT_EQ(error_of_row(reading.device(), symbol).name, "CL_INVALID_PROGRAM_EXECUTABLE");
+  const OpenclReading reading = read(R"([{"call": "clCreateKernel", "action": "error", "code": -45}])", {"--deep"});
+  EXPECT_EQ(error_in(reading.device(), symbol).name, "CL_INVALID_PROGRAM_EXECUTABLE");
 }
 
 TEST_F(FaultyAnswers, AmdsBusIsUnsignedAndItsCpuHasNoAddress) {
@@ -190,7 +191,7 @@ TEST_F(FaultyAnswers, FivePeersBecomeDeviceNumbersInValidJsonWithEveryOption) {
     EXPECT_NO_THROW(result.snapshot()) << joined(options, " ");
   }
   platform.children[0].set("CL_DEVICE_NUM_P2P_DEVICES_AMD", 4'000'000'000U);
-  EXPECT_EQ(error_of_row(read().device(), "CL_DEVICE_P2P_DEVICES_AMD").name, "absurd count");
+  EXPECT_EQ(error_in(read().device(), "CL_DEVICE_P2P_DEVICES_AMD").name, "absurd count");
 }
 
 TEST_F(FaultyAnswers, ANameThatIsNotUtf8OrHasNoEndStaysOneSafeLineAndKeepsItsBytes) {
@@ -211,7 +212,7 @@ TEST_F(FaultyAnswers, ANameThatIsNotUtf8OrHasNoEndStaysOneSafeLineAndKeepsItsByt
 
 TEST_F(FaultyAnswers, AVersionThatIsNoVersionIsShownAndReadAs10) {
   first_device(use("oclgrind")).set("CL_DEVICE_VERSION", "v2");
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_EQ(reading.device()["CL_DEVICE_VERSION"].text(), "v2");
   EXPECT_EQ(reading.device().find("CL_DEVICE_OPENCL_C_VERSION"), nullptr);
   EXPECT_TRUE(reading.device()["CL_DEVICE_GLOBAL_MEM_SIZE"].is_set());

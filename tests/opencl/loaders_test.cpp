@@ -37,7 +37,7 @@ class UnderALoader : public testing::TestWithParam<std::string> {
   void remove(const std::string& name) const { fs::remove(scratch.path("vendors/" + name + ".icd")); }
 
   Result print(const Words& arguments) const { return traitinfo(arguments + Words{"--api", "opencl"}, {environment}); }
-  Reading read(const Words& arguments = {}) const { return Reading(print(arguments + Words{"--json"})); }
+  OpenclReading read(const Words& arguments = {}) const { return OpenclReading(print(arguments + Words{"--json"})); }
   Words findings() const {
     Words ids = finding_ids(print({"doctor", "--json"}));
     // About the drivers of this machine, which OCL_ICD_VENDORS hides.
@@ -45,7 +45,7 @@ class UnderALoader : public testing::TestWithParam<std::string> {
     return ids;
   }
 
-  static const Node& registration(const Reading& reading, const std::string& name) {
+  static const Node& registration(const OpenclReading& reading, const std::string& name) {
     for (const Node* node : reading.root.children_of("registration")) {
       if ((*node)["icd.file"].text().ends_with("/" + name + ".icd")) return *node;
     }
@@ -57,7 +57,7 @@ class UnderALoader : public testing::TestWithParam<std::string> {
     const std::string guilty = action + "-in-" + function;
     SCOPED_TRACE(guilty);
     add({guilty});
-    const Reading reading = read({"--timeout", action == "hang" ? "2" : "30"});
+    const OpenclReading reading = read({"--timeout", action == "hang" ? "2" : "30"});
     remove(guilty);
     EXPECT_EQ(reading.status, 3);
     EXPECT_THAT(reading.device_names(), UnorderedElementsAre("GPU of a", "GPU of z"));
@@ -86,7 +86,7 @@ TEST_P(UnderALoader, EachPlatformNamesItsFileAndItsLibrary) {
   add({"a"});
   fs::create_symlink(install("z"), scratch.path("lib/libz.so.7"));
   write_icd("z", "libz.so.7");
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_EQ(reading.status, 0);
   ASSERT_THAT(reading.texts("platform", "CL_PLATFORM_NAME"), UnorderedElementsAre("a", "z"));
   for (const Node* platform : reading.root.children_of("platform")) {
@@ -100,7 +100,7 @@ TEST_P(UnderALoader, EachPlatformNamesItsFileAndItsLibrary) {
 TEST_P(UnderALoader, VariablesChooseDriversAsTheyDoForAnyProgram) {
   add({"a"});
   environment.push_back("OCL_ICD_FILENAMES=" + install("z"));
-  const Reading with_names = read();
+  const OpenclReading with_names = read();
   EXPECT_EQ(with_names.device_names(), is_khronos() ? (Words{"GPU of z", "GPU of a"}) : Words{"GPU of a"});
   EXPECT_THAT(with_names.texts("registration", "icd.outcome"),
               ElementsAre(is_khronos() ? "loaded" : "ignored", "loaded"));
@@ -108,7 +108,7 @@ TEST_P(UnderALoader, VariablesChooseDriversAsTheyDoForAnyProgram) {
   environment.pop_back();
   for (const std::string& choice : {scratch.path("lib/libz.so"), scratch.path("vendors/a.icd")}) {
     environment.front() = "OCL_ICD_VENDORS=" + choice;
-    const Reading chosen = read();
+    const OpenclReading chosen = read();
     EXPECT_EQ(chosen.device_names().size(), is_khronos() ? 0U : 1U);
     EXPECT_THAT(chosen.texts("registration", "icd.outcome"), ElementsAre(is_khronos() ? "ignored" : "loaded"));
   }
@@ -123,7 +123,7 @@ TEST_P(UnderALoader, AFolderWithoutItsFinalSlashWorksOrIsNamedAsTheCause) {
 
 TEST_P(UnderALoader, TwoDriversThatCrashOnlyTogetherAreBothReadAndNamedAsAPair) {
   add({"a", "rival1", "rival2"});
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_EQ(reading.status, 3);
   EXPECT_THAT(reading.device_names(), ElementsAre("GPU of a", "GPU of rival1", "GPU of rival2"));
   EXPECT_FALSE(reading.child("platform").index) << "no program gets a number for it";
@@ -150,7 +150,7 @@ TEST_P(UnderALoader, ADriverThatHangsAtStartUpHidesNoOther) {
 
 TEST_P(UnderALoader, SeveralFaultyDriversAreEachNamed) {
   add({"a", "abort-in-dlopen", "crash-in-clIcdGetPlatformIDsKHR", "rival1", "rival2"});
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_THAT(reading.device_names(), ElementsAre("GPU of a", "GPU of rival1", "GPU of rival2"));
   EXPECT_THAT(reading.texts("registration", "icd.outcome"),
               ElementsAre("loaded", "failed", "failed", "loaded", "loaded"));
@@ -171,7 +171,7 @@ TEST_P(UnderALoader, ListsSelectorsAndFieldsStillWorkWhenDriversAreReadApart) {
 TEST_P(UnderALoader, AnIcdFileThatNamesALoaderIsWarnedOf) {
   add({"a"});
   write_icd("self", "libOpenCL.so.1\n");
-  const Reading reading = read({"--timeout", "2"});
+  const OpenclReading reading = read({"--timeout", "2"});
   EXPECT_THAT(reading.device_names(), ElementsAre("GPU of a"));
   EXPECT_EQ(registration(reading, "self")["icd.outcome"].text(), "loader");
   EXPECT_THAT(finding_ids(print({"doctor", "--json", "--timeout", "2"})), Contains("icd-is-loader"));
@@ -179,7 +179,7 @@ TEST_P(UnderALoader, AnIcdFileThatNamesALoaderIsWarnedOf) {
 
 TEST_P(UnderALoader, ADriverThatLoadsAndFindsNothingIsNoFailure) {
   add({"idle"});
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_EQ(reading.status, 0);
   EXPECT_EQ(reading.root.status, Status::no_device);
   EXPECT_EQ(registration(reading, "idle")["icd.outcome"].text(), "no-platforms");
@@ -188,7 +188,7 @@ TEST_P(UnderALoader, ADriverThatLoadsAndFindsNothingIsNoFailure) {
 
 TEST_P(UnderALoader, ADriverThatIsInstalledAndNotRegisteredIsNoticed) {
   scratch.write("root/usr/lib64/libnvidia-opencl.so.1", "");
-  const Reading reading = read({"--sysroot", scratch.path("root")});
+  const OpenclReading reading = read({"--sysroot", scratch.path("root")});
   EXPECT_EQ(reading.root.status, Status::no_device);
   EXPECT_THAT(reading.texts("unregistered", "icd.library"), ElementsAre("/usr/lib64/libnvidia-opencl.so.1"));
   EXPECT_THAT(reading.texts("unregistered", "icd.usual_file"), ElementsAre("/etc/OpenCL/vendors/nvidia.icd"));
@@ -207,7 +207,7 @@ TEST_P(UnderALoader, EachIcdFileThatLoadsNoDriverHasItsOutcome) {
   fs::create_symlink(scratch.path("nowhere"), scratch.path("vendors/dangling.icd"));
   scratch.write("vendors/z.icd.bak", install("z"));
 
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_THAT(reading.device_names(), ElementsAre("GPU of a"));
   EXPECT_THAT(
       reading.texts("registration", "icd.outcome"),
@@ -221,7 +221,7 @@ TEST_P(UnderALoader, EachIcdFileThatLoadsNoDriverHasItsOutcome) {
 TEST_P(UnderALoader, ALibraryWithAnUndefinedSymbolIsShownWithTheLinkersMessage) {
   add({"a"});
   write_icd("needy", install("needy", "unresolved_driver"));
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_THAT(reading.device_names(), ElementsAre("GPU of a"));
   // ocl-icd binds lazily, so there the linker ends the process at the call.
   const Node& needy = registration(reading, "needy");
@@ -246,7 +246,7 @@ TEST_P(UnderALoader, AnIcdFileAsAnEditorSavedItLoadsOrItsFlawIsNamed) {
   for (const auto& [content, flaw] : cases) {
     SCOPED_TRACE(printable(content));
     write_icd("a", content);
-    const Reading reading = read();
+    const OpenclReading reading = read();
     EXPECT_EQ(reading.device_names().size(), flaw.empty() ? 1U : 0U);
     EXPECT_EQ(registration(reading, "a")["icd.outcome"].text() == "loaded", flaw.empty());
     EXPECT_THAT(print({"doctor", "--json"}).out, HasSubstr(flaw));
@@ -255,7 +255,7 @@ TEST_P(UnderALoader, AnIcdFileAsAnEditorSavedItLoadsOrItsFlawIsNamed) {
 
 TEST_P(UnderALoader, ADriverThatTheLoaderRejectsIsNotCalledLoaded) {
   add({"foreign"});
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_EQ(reading.device_names().size(), is_khronos() ? 1U : 0U);
   EXPECT_EQ(registration(reading, "foreign")["icd.outcome"].text(), is_khronos() ? "loaded" : "unlisted");
 }
@@ -263,7 +263,7 @@ TEST_P(UnderALoader, ADriverThatTheLoaderRejectsIsNotCalledLoaded) {
 TEST_P(UnderALoader, ALibraryRegisteredTwiceShowsBothFilesAndCountsItsDeviceOnce) {
   add({"a"});
   write_icd("again", "liba.so\n");
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_THAT(reading.texts("registration", "icd.outcome"), ElementsAre("loaded", "duplicate"));
   const Words both = {scratch.path("vendors/a.icd"), scratch.path("vendors/again.icd")};
   EXPECT_EQ(reading.texts("platform", "icd.file"), is_khronos() ? Words{both.front()} : both);
@@ -275,7 +275,7 @@ TEST_P(UnderALoader, TwoCopiesOfADriverShowBothPathsAndCountTheirDeviceOnce) {
   add({"a"});
   const std::string copy = scratch.write("older/liba.so", file_text(scratch.path("lib/liba.so")));
   write_icd("older", copy);
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_THAT((Words{reading.child("platform", 0).library, reading.child("platform", 1).library}),
               UnorderedElementsAre(scratch.path("lib/liba.so"), copy));
   EXPECT_EQ(print({"get", "name"}).out, "GPU of a\n");
@@ -291,8 +291,8 @@ TEST_P(UnderALoader, ABrokenMachineReplaysAsItWasRecorded) {
   write_icd("gone", "libgone.so");
   write_icd("other", "libm.so.6");
   const Result live = print({"--json"});
-  const Reading recorded(live);
-  const Reading again(replay_traitinfo(scratch.write("recorded.json", live.out), {"--json", "--api", "opencl"}));
+  const OpenclReading recorded(live);
+  const OpenclReading again(replay_traitinfo(scratch.write("recorded.json", live.out), {"--json", "--api", "opencl"}));
   EXPECT_EQ(again.status, 3);
   EXPECT_EQ(again.device_names(), recorded.device_names());
   for (const char* symbol : {"icd.file", "icd.name", "icd.outcome"}) {

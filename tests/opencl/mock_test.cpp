@@ -62,16 +62,16 @@ TEST_F(Mock, GivesTheSameMachineUnderTheKhronosLoader) {
 
 TEST_F(Mock, HidesTheDriversThatThisMachinesVariablesName) {
   const Setting setting{{"OCL_ICD_VENDORS=/etc/OpenCL/vendors", "OCL_ICD_FILENAMES=libpocl.so.2"}};
-  const Reading reading(replay_traitinfo(golden("mobile-gpu"), {"--json", "--api", "opencl"}, "", setting));
+  const OpenclReading reading(replay_traitinfo(golden("mobile-gpu"), {"--json", "--api", "opencl"}, "", setting));
   EXPECT_THAT(reading.texts("platform", "CL_PLATFORM_VENDOR"), ElementsAre("QUALCOMM"));
 }
 
 TEST_F(Mock, NvidiasPlatformHonoursCudaVisibleDevices) {
   const auto visible = [](const std::string& list) {
-    return Reading(
+    return OpenclReading(
         replay_traitinfo(golden("eight-gpus"), {"--json", "--api", "opencl"}, "", {{"CUDA_VISIBLE_DEVICES=" + list}}));
   };
-  const Reading two = visible("0,3");
+  const OpenclReading two = visible("0,3");
   ASSERT_EQ(two.device_names().size(), 2U);
   EXPECT_EQ(visible("3").device()["CL_DEVICE_UUID_KHR"], two.device(0, 1)["CL_DEVICE_UUID_KHR"]);
   EXPECT_EQ(visible("").root.status, Status::no_device);

@@ -28,7 +28,7 @@ TEST_F(Options, DeviceSelectsByClinfosNumbersByAddressAndByUuid) {
        {"0:0", "opencl:0:0", "03:00.0", "0000:03:00.0", "8680a256-0800-0000-0300-000000000000"}) {
     EXPECT_THAT(read("", {"-d", selector}).device_names(), ElementsAre("Intel(R) Arc(TM) A580 Graphics")) << selector;
   }
-  const Reading second = read("", {"-d", "1:0"});
+  const OpenclReading second = read("", {"-d", "1:0"});
   EXPECT_EQ(second.child("platform").index, 1U);
   EXPECT_THAT(calls({"-d", "1:0"}, "CL_DEVICE_MAX_SAMPLERS"),
               testing::AllOf(Not(IsEmpty()), testing::Each(HasSubstr("platform1/device0"))));
@@ -57,17 +57,17 @@ TEST_F(Options, AllPropsAsksPastTheGatesAndAlwaysShowsTheRefusals) {
   use("oclgrind").children.at(0).children.at(0).set("CL_DEVICE_MAX_PIPE_ARGS", 16);
   EXPECT_EQ(read().device().find("CL_DEVICE_MAX_PIPE_ARGS"), nullptr);
 
-  const Reading hiding = read("", {"-a"});
+  const OpenclReading hiding = read("", {"-a"});
   EXPECT_EQ(hiding.device()["CL_DEVICE_MAX_PIPE_ARGS"], Value(16));
   for (const Answer& answer : hiding.device().answers) EXPECT_FALSE(answer.error) << answer.symbol;
 
-  const Reading showing = read("", {"-A"});
+  const OpenclReading showing = read("", {"-A"});
   EXPECT_EQ(showing.status, 0);
   for (const Trait& trait : showing.device().table->rows) {
     const bool is_query = trait.query.call == "clGetDeviceInfo";
     EXPECT_TRUE(!is_query || showing.device().find(trait.symbol) != nullptr) << trait.symbol;
   }
-  EXPECT_EQ(error_of_row(showing.device(), "CL_DEVICE_WARP_SIZE_NV").name, "CL_INVALID_VALUE");
+  EXPECT_EQ(error_in(showing.device(), "CL_DEVICE_WARP_SIZE_NV").name, "CL_INVALID_VALUE");
 }
 
 TEST_F(Options, OnlyDeepMakesAContextOrBuilds) {
@@ -75,7 +75,7 @@ TEST_F(Options, OnlyDeepMakesAContextOrBuilds) {
   for (const Words& options : {Words{}, Words{"-A"}, Words{"--prop", "kernel"}}) {
     EXPECT_THAT(calls(options, "clCreate"), IsEmpty()) << joined(options, " ");
   }
-  const Reading deep = read("", {"--deep"});
+  const OpenclReading deep = read("", {"--deep"});
   EXPECT_EQ(deep.device()["CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"], Value(64));
   EXPECT_EQ(deep.device()["image.formats"], Value(18));
   EXPECT_EQ(deep.child("platform").children_of("offline_device").size(), 4U);
@@ -84,7 +84,7 @@ TEST_F(Options, OnlyDeepMakesAContextOrBuilds) {
 
 TEST_F(Options, WithoutALoaderOpenClIsNotInstalledAndThatIsNoFailure) {
   use("pocl") = {.kind = "opencl", .status = Status::absent};
-  const Reading reading = read();
+  const OpenclReading reading = read();
   EXPECT_EQ(reading.status, 0);
   EXPECT_EQ(reading.root.status, Status::absent);
 }

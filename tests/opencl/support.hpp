@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/nodes.hpp"
 #include "tests/support/run.hpp"
 #include "traits/snapshot_file.hpp"
 #include "traits/text.hpp"
@@ -17,7 +18,6 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::UnorderedElementsAre;
-using Words = std::vector<std::string>;
 
 inline Words operator+(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -25,11 +25,11 @@ inline Words operator+(Words first, const Words& second) {
 }
 
 /// OpenCL's node from a run with --json, and that run's exit status.
-struct Reading {
+struct OpenclReading {
   int status = 0;
   Node root;
 
-  explicit Reading(const Result& result) : status(result.status), root(result.snapshot().apis.at(0)) {}
+  explicit OpenclReading(const Result& result) : status(result.status), root(result.snapshot().apis.at(0)) {}
 
   const Node& child(std::string_view kind, std::size_t position = 0) const {
     return *root.children_of(kind).at(position);
@@ -51,13 +51,6 @@ struct Reading {
     return result;
   }
 };
-
-inline Error failure_of(const Node& node) { return node.failure.value_or(Error{}); }
-
-inline Error error_of_row(const Node& node, std::string_view symbol) {
-  const Answer* answer = node.find(symbol);
-  return answer != nullptr ? answer->error.value_or(Error{}) : Error{};
-}
 
 /// The ids of the findings in the output of `doctor --json`.
 inline Words finding_ids(const Result& doctor) {
@@ -87,8 +80,8 @@ class Replayed : public testing::Test {
   Result print(const Words& arguments, const std::string& faults = "") const {
     return replay_traitinfo(file(), arguments + Words{"--api", "opencl"}, faults);
   }
-  Reading read(const std::string& faults = "", const Words& arguments = {}) const {
-    return Reading(print(arguments + Words{"--json"}, faults));
+  OpenclReading read(const std::string& faults = "", const Words& arguments = {}) const {
+    return OpenclReading(print(arguments + Words{"--json"}, faults));
   }
   /// The lines of the mocks' trace that hold this text.
   Words calls(const Words& arguments, std::string_view text) const {

@@ -16,8 +16,6 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
-using Words = std::vector<std::string>;
-
 inline const std::string mixed = "mixed-vendor";
 
 /// A command's result from a golden machine's snapshot.

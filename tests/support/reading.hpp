@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/nodes.hpp"
 #include "tests/support/run.hpp"
 #include "traits/place.hpp"
 #include "traits/snapshot_file.hpp"
@@ -47,20 +48,6 @@ inline Reading read_api(const std::string& api, const std::string& machine, cons
                         const std::vector<std::string>& environment = {}) {
   return reading_of(replay_traitinfo(golden(machine), {"--json", "--api", api}, faults, {.environment = environment}));
 }
-
-inline Node& api_in(Snapshot& snapshot, std::string_view name) {
-  for (Node& node : snapshot.apis) {
-    if (node.kind == name) return node;
-  }
-  throw std::out_of_range(std::string(name));
-}
-
-inline std::optional<std::int64_t> error_code(const Node& node, std::string_view symbol) {
-  const Answer* answer = node.find(symbol);
-  return answer != nullptr && answer->error ? answer->error->code : std::nullopt;
-}
-
-inline Error failure_of(const Node& node) { return node.failure.value_or(Error{}); }
 
 /// The mocks' trace of a run of traitinfo.
 inline std::string calls_made(const std::string& machine, const std::vector<std::string>& arguments) {

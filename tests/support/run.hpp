@@ -7,6 +7,8 @@
 
 namespace traitinfo::test {
 
+using Words = std::vector<std::string>;
+
 struct Result {
   /// The exit status, or 128 plus the signal.
   int status = 0;

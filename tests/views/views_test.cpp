@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include "tests/support/nodes.hpp"
 #include "tests/support/run.hpp"
 #include "traits/json.hpp"
 #include "traits/place.hpp"
@@ -16,8 +17,6 @@ using testing::Not;
 
 constexpr const char* hostile_text =
     "<script>document.title='owned'</script><img src=x onerror=alert(1)>|``` [a](b) @all\n</details>\x1b[2J";
-
-Node& api_in(Snapshot& snapshot, std::string_view api) { return *const_cast<Node*>(snapshot.find(api)); }
 
 // Eight like GPUs, of which one has ECC off, and a driver that says dangerous things.
 Snapshot hostile_machine() {

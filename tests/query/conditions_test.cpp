@@ -148,6 +148,14 @@ TEST(Check, AFailureNamesTheDeviceTheValueFoundAndTheValueWanted) {
   }
 }
 
+TEST(Check, ALongListOfBlankItemsIsCalledEmpty) {
+  const std::string flags = formatted(R"("cpu.flags": [{}])", joined(Words(200, R"("")"), ","));
+  const Result result =
+      on_apis({api_text("host", {node_text("cpu", 0, flags)})}, {"check", "--all-devices", "cpu.flags has avx"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("cpu.flags is empty"));
+}
+
 TEST(Check, AnyWhereAndSelectorsChooseWhoMustPass) {
   const std::pair<Words, int> cases[] = {{{"arch==sm_90"}, 1},
                                          {{"--any", "arch==sm_90", "arch==gfx90a"}, 0},

@@ -9,8 +9,6 @@
 namespace traitinfo {
 namespace {
 
-using Origin = NamedField::Origin;
-
 bool has_source_for(const Api& api, Field which) {
   return std::ranges::any_of(api.tables, [&](const Table& table) {
     return std::ranges::find(table.fields, which, &FieldSource::field) != table.fields.end();
@@ -27,7 +25,7 @@ std::vector<std::string_view> spellings_of(const Trait& trait) {
 }
 
 struct SymbolSearch {
-  NamedField field = {.origin = Origin::symbol};
+  NamedField field = {.origin = NamedField::Origin::symbol};
   /// The table of a part that has the symbol, if one does.
   const Table* part = nullptr;
   std::vector<std::string_view> candidates = {};
@@ -107,15 +105,15 @@ std::vector<NamedField> portable_fields() {
     }
     // A partition's number means something else in each API; scripts get its card instead.
     if (field.is(Field::partition)) {
-      field = {.name = "parent", .origin = Origin::parent, .sources = every_api};
+      field = {.name = "parent", .origin = NamedField::Origin::parent, .sources = every_api};
       std::erase_if(field.sources, [](const Api* api) { return api->rank == Rank::layered; });
     }
     fields.push_back(std::move(field));
   }
-  fields.push_back({.name = "apis", .origin = Origin::apis, .sources = every_api});
+  fields.push_back({.name = "apis", .origin = NamedField::Origin::apis, .sources = every_api});
   for (const Api* api : every_api) {
     if (api->rank == Rank::host) continue;
-    fields.push_back({.name = formatted("index.{}", api->name), .origin = Origin::index, .sources = {api}});
+    fields.push_back({.name = formatted("index.{}", api->name), .origin = NamedField::Origin::index, .sources = {api}});
   }
   return fields;
 }
@@ -125,7 +123,8 @@ NamedField parse_field(std::string_view text) {
   const std::string folded = folded_symbol(typed);
   const std::vector<NamedField> portable = portable_fields();
   for (const NamedField& field : portable) {
-    const bool is_by_tag = field.origin == Origin::index && folded == "index." + lower_case(field.sources.front()->tag);
+    const bool is_by_tag =
+        field.origin == NamedField::Origin::index && folded == "index." + lower_case(field.sources.front()->tag);
     if (is_by_tag || folded_symbol(field.name) == folded) return field;
   }
 
@@ -156,22 +155,22 @@ NamedField parse_field(std::string_view text) {
 
 Value field_value(const NamedField& field, const Device& device) {
   switch (field.origin) {
-    case Origin::portable:
+    case NamedField::Origin::portable:
       return device.field(field.portable);
-    case Origin::parent:
+    case NamedField::Origin::parent:
       return parent_value(device);
-    case Origin::apis: {
+    case NamedField::Origin::apis: {
       Value::List names;
       for (const Api* api : field.sources) {
         if (device.in(api->name) != nullptr) names.emplace_back(api->name);
       }
       return names;
     }
-    case Origin::index: {
+    case NamedField::Origin::index: {
       const std::vector<std::string> addresses = device.addresses_in(field.sources.front()->name);
       return addresses.empty() ? Value() : Value(joined(addresses, " "));
     }
-    case Origin::symbol:
+    case NamedField::Origin::symbol:
       return symbol_value(field.trait->symbol, device);
   }
   return {};

@@ -10,7 +10,7 @@
 namespace traitinfo {
 namespace {
 
-constexpr std::string_view decimal_digits = "0123456789";
+constexpr std::string_view digit_characters = "0123456789";
 
 /// The factor of "", "k", "m", "g" or "t".
 std::optional<long double> prefix_factor(std::string_view prefix, long double step) {
@@ -58,7 +58,7 @@ auto component_key(std::string_view component) {
   std::string number = lower_case(component);
   std::string rest;
   if (number.find_first_not_of("0123456789abcdef") != std::string::npos) {
-    const std::size_t end = number.find_first_not_of(decimal_digits);
+    const std::size_t end = number.find_first_not_of(digit_characters);
     rest = number.substr(end);
     number.resize(end);
   }
@@ -89,7 +89,7 @@ std::string quantity_example(const Format& format) {
 }
 
 std::string_view version_in(std::string_view text) {
-  const std::size_t start = text.find_first_of(decimal_digits);
+  const std::size_t start = text.find_first_of(digit_characters);
   if (start == std::string_view::npos) return "";
   const std::size_t end = lower_case(text).find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz.", start);
   return text.substr(start, end == std::string::npos ? end : end - start);
@@ -110,7 +110,7 @@ std::strong_ordering compare_versions(std::string_view left, std::string_view ri
 std::optional<std::uint64_t> sm_number(std::string_view arch) {
   const std::string name = replaced(lower_case(arch), "_", "");
   if (name.starts_with("sm")) return parse_natural(name.substr(2));
-  const bool is_capability = name.size() > 2 && name.find_first_not_of(decimal_digits) == name.size() - 2;
+  const bool is_capability = name.size() > 2 && name.find_first_not_of(digit_characters) == name.size() - 2;
   return is_capability ? parse_natural(replaced(name, ".", "")) : std::nullopt;
 }
 

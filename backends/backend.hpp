@@ -20,6 +20,8 @@ struct Backend {
   /// Runs in the worker, perhaps more than once: loads the library, enumerates objects and gives each Scope its Source.
   /// The API's status is `ok` unless it sets another. Null when the worker is a program of its own, traitinfo-<api>.
   void (*collect)(Scope& root);
+  /// The libraries that `collect` tries. If it is given and none is installed, the API is absent without a worker.
+  std::vector<std::string> (*libraries)() = nullptr;
   /// For an API whose drivers share a process, both called in the parent. `split` is given the finished node, and
   /// names the drivers to read apart when start-up died; `join` adds one part's node to the API's.
   std::vector<WorkerPart> (*split)(const Node& api_node) = nullptr;

@@ -13,6 +13,8 @@
 namespace traitinfo::cuda {
 namespace {
 
+std::vector<std::string> driver_libraries() { return {"libcuda.so.1"}; }
+
 using Device = int;
 
 /// The entry point behind a query's function, or null.
@@ -108,7 +110,7 @@ void read_device(Scope& root, const Library& library, const std::vector<Ordinal>
 }
 
 void collect(Scope& root) {
-  const std::optional<Library> opened = Library::open(root, {"libcuda.so.1"});
+  const std::optional<Library> opened = Library::open(root, driver_libraries());
   if (!opened) return;
   const Library& library = *opened;
   // Before cuInit: the version matters most when that fails.
@@ -127,6 +129,6 @@ void collect(Scope& root) {
 
 }  // namespace
 
-extern constexpr Backend backend{&api, collect};
+extern constexpr Backend backend{&api, collect, driver_libraries};
 
 }  // namespace traitinfo::cuda

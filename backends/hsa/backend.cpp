@@ -67,6 +67,6 @@ void collect_hsa(Scope& root) {
 
 }  // namespace
 
-extern constexpr Backend backend{&api, collect_hsa};
+extern constexpr Backend backend{&api, collect_hsa, runtime_candidates};
 
 }  // namespace traitinfo::hsa

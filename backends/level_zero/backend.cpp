@@ -12,6 +12,8 @@
 namespace traitinfo::level_zero {
 namespace {
 
+std::vector<std::string> loader_libraries() { return {std::string(loader_name)}; }
+
 /// The libraries that the loader tries as drivers.
 std::vector<std::string> driver_candidates() {
   const std::string chosen = environment_variable(drivers_variable).value_or("");
@@ -81,7 +83,7 @@ void explain_failed_start(Scope& root, Error why) {
 }
 
 void collect(Scope& root) {
-  const auto library = Library::open(root, {std::string(loader_name)});
+  const auto library = Library::open(root, loader_libraries());
   if (!library) return;
   const Loader loader(*library);
   Sysman sysman(loader);
@@ -127,6 +129,10 @@ void replace_node(Node& api_node, const WorkerPart& /*part*/, Node read_again) {
 
 }  // namespace
 
-extern constexpr Backend backend{.api = &api, .collect = collect, .split = again_in_legacy_mode, .join = replace_node};
+extern constexpr Backend backend{.api = &api,
+                                 .collect = collect,
+                                 .libraries = loader_libraries,
+                                 .split = again_in_legacy_mode,
+                                 .join = replace_node};
 
 }  // namespace traitinfo::level_zero

@@ -13,6 +13,8 @@
 namespace traitinfo::nvml {
 namespace {
 
+std::vector<std::string> management_libraries() { return {"libnvidia-ml.so.1"}; }
+
 using Handle = void*;
 
 constexpr std::string_view link_state = "nvmlDeviceGetNvLinkState";
@@ -157,7 +159,7 @@ void read_gpu(Scope& gpu, const Library& library, Handle device) {
 }
 
 void collect(Scope& root) {
-  const std::optional<Library> opened = Library::open(root, {"libnvidia-ml.so.1"});
+  const std::optional<Library> opened = Library::open(root, management_libraries());
   if (!opened) return;
   const Library& library = *opened;
 
@@ -192,6 +194,6 @@ void collect(Scope& root) {
 
 }  // namespace
 
-extern constexpr Backend backend{&api, collect};
+extern constexpr Backend backend{&api, collect, management_libraries};
 
 }  // namespace traitinfo::nvml

@@ -132,6 +132,6 @@ void collect_opencl(Scope& root) {
 
 }  // namespace
 
-extern constexpr Backend backend{&api, collect_opencl, split_by_driver, join_driver};
+extern constexpr Backend backend{&api, collect_opencl, Loader::candidates, split_by_driver, join_driver};
 
 }  // namespace traitinfo::opencl

@@ -69,8 +69,10 @@ Reply fetch_info(GetInfo* get_info, Handle object, const Trait& trait, const Sco
 
 }  // namespace
 
+std::vector<std::string> Loader::candidates() { return {std::begin(loader_names), std::end(loader_names)}; }
+
 std::optional<Loader> Loader::open(Scope& root) {
-  const auto opened = Library::open(root, {std::begin(loader_names), std::end(loader_names)});
+  const auto opened = Library::open(root, candidates());
   if (!opened) return std::nullopt;
 
   Loader loader{*opened};

@@ -13,6 +13,7 @@ namespace traitinfo::opencl {
 struct Loader {
   /// Fails `root` when the library lacks one.
   static std::optional<Loader> open(Scope& root);
+  static std::vector<std::string> candidates();
 
   Library library;
   GetPlatformIds* get_platform_ids = nullptr;

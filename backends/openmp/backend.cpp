@@ -10,6 +10,8 @@
 namespace traitinfo::openmp {
 namespace {
 
+std::vector<std::string> runtime_libraries() { return {"libgomp.so.1"}; }
+
 constexpr std::string_view count_routine = "omp_get_num_devices";
 
 Value loaded_plugins() {
@@ -47,7 +49,7 @@ void collect_offload_devices(Scope& root, std::size_t count) {
 
 // LLVM's libomptarget is left alone: it crashes unless the program has registered an offload image.
 void collect_openmp(Scope& root) {
-  const std::optional<Library> library = Library::open(root, {"libgomp.so.1"});
+  const std::optional<Library> library = Library::open(root, runtime_libraries());
   if (!library) return;
 
   // The first call loads the plugins, and they start their drivers.
@@ -76,6 +78,6 @@ void collect_openmp(Scope& root) {
 
 }  // namespace
 
-extern constexpr Backend backend{&api, collect_openmp};
+extern constexpr Backend backend{&api, collect_openmp, runtime_libraries};
 
 }  // namespace traitinfo::openmp

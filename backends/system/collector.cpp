@@ -8,6 +8,7 @@
 #include "backends/system/files.hpp"
 #include "backends/system/job.hpp"
 #include "backends/system/platform.hpp"
+#include "backends/system/scout.hpp"
 #include "backends/system/surroundings.hpp"
 #include "traits/text.hpp"
 #include "version.hpp"
@@ -52,8 +53,14 @@ class Reading {
   Node& node() { return node_; }
   bool busy() const { return busy_; }
 
-  void ask(const Request& request, bool is_last) {
+  void ask(const Request& request, bool is_last, Scout& scout) {
     if (jobs_.empty()) return;
+    // A stand-in worker needs none of this machine's libraries.
+    if (command_.at(1) == worker_flag && scout.finds_absent(backend_)) {
+      jobs_.clear();
+      node_.status = Status::absent;
+      return link(node_);
+    }
     jobs_.front().ask(request);
     is_last_ = is_last;
     busy_ = true;
@@ -148,13 +155,16 @@ bool is_built(const Api& api) { return !worker_command(api, false).empty(); }
 
 Snapshot collect(const Collection& collection) {
   const Clock::time_point began = Clock::now();
+  std::vector<const Backend*> backends;
+  for (const Api* api : collection.apis) backends.push_back(&backend_of(*api));
+  Scout scout(backends);
   std::list<Reading> readings;
   for (const Api* api : collection.apis) readings.emplace_back(*api, collection);
 
   std::map<const Api*, std::vector<std::string>> skipped;
   if (collection.survey) {
     const Request brief{collection.request.gating, false, false, {}, collection.survey->fields};
-    for (Reading& reading : readings) reading.ask(brief, false);
+    for (Reading& reading : readings) reading.ask(brief, false, scout);
     await(readings, collection, began);
     Snapshot surveyed;
     for (Reading& reading : readings) surveyed.apis.push_back(reading.node());
@@ -163,7 +173,7 @@ Snapshot collect(const Collection& collection) {
   for (Reading& reading : readings) {
     Request request = collection.request;
     request.skipped = skipped[&reading.api()];
-    reading.ask(request, true);
+    reading.ask(request, true, scout);
   }
   Snapshot snapshot{.host = host_name(), .tool = tool_version, .environment = driver_variables(collection.apis)};
   await(readings, collection, began);

@@ -64,6 +64,11 @@ void* Library::address_of(std::string_view symbol) const { return ::dlsym(handle
 
 std::string Library::path() const { return real_library_path(loaded_path(handle_).value_or(name_)); }
 
+bool is_surely_missing(const std::string& name) {
+  const char* message = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr ? ::dlerror() : nullptr;
+  return message != nullptr && says_not_installed(message, name);
+}
+
 std::string library_holding(const void* address) {
   Dl_info info{};
   return ::dladdr(address, &info) != 0 && info.dli_fname != nullptr ? real_library_path(info.dli_fname) : "";

@@ -39,6 +39,9 @@ class Library {
   std::string name_;
 };
 
+/// Whether the dynamic linker finds no file of this name. Nothing is loaded.
+bool is_surely_missing(const std::string& name);
+
 /// The real path of the library that holds this code or data, outside any sysroot; "" if none does.
 std::string library_holding(const void* address);
 

@@ -9,6 +9,7 @@
 
 #include "tests/survival/faulty_machine.hpp"
 #include "traits/json.hpp"
+#include "traits/node_json.hpp"
 #include "traits/place.hpp"
 #include "traits/registry.hpp"
 #include "traits/text.hpp"
@@ -159,6 +160,24 @@ TEST(Supervision, AWorkerThatCannotBeKilledOrReapedIsLeftBehind) {
       cuda_hangs);
   EXPECT_EQ(result.status, 3);
   EXPECT_EQ(result.snapshot().find("cuda")->status, Status::timeout);
+}
+
+TEST(Supervision, ALibraryThatBlocksWhoeverOpensItCostsItsApiAlone) {
+  const Scratch scratch;
+  ASSERT_EQ(run({"mkfifo", scratch.path("libcuda.so.1")}).status, 0);
+  const Result result = traitinfo({"--json", short_timeout}, {{"LD_LIBRARY_PATH=" + scratch.path()}});
+  EXPECT_EQ(result.status, 3);
+  const Snapshot snapshot = result.snapshot();
+  EXPECT_EQ(snapshot.find("cuda")->status, Status::timeout);
+  EXPECT_EQ(snapshot.find("host")->status, Status::ok);
+}
+
+TEST(Supervision, AnApiThatIsNotInstalledIsReportedAlikeWithAndWithoutItsWorker) {
+  // One API alone is not worth a scout.
+  const Snapshot alone = replay_traitinfo(golden("v100"), {"--json", "--api=hsa"}).snapshot();
+  const Snapshot scouted = replay_traitinfo(golden("v100"), {"--json"}).snapshot();
+  EXPECT_EQ(to_json(to_value(*alone.find("hsa"))), to_json(to_value(*scouted.find("hsa"))));
+  EXPECT_EQ(scouted.find("hsa")->status, Status::absent);
 }
 
 TEST(Supervision, TheWholeCollectionHasAnEndThoughEachCallIsInTime) {

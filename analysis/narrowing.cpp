@@ -5,6 +5,7 @@
 
 #include "traits/place.hpp"
 #include "traits/registry.hpp"
+#include "traits/text.hpp"
 
 namespace traitinfo {
 namespace {
@@ -68,6 +69,19 @@ void keep_rows(Snapshot& snapshot, const RowFilter& filter) {
 
 void keep_listing(Snapshot& snapshot) {
   for (Node& node : snapshot.apis) keep_listing_below(Place(node), node);
+}
+
+std::string_view narrowed_by(const Snapshot& snapshot) {
+  for (const auto& [name, value] : snapshot.options) {
+    if (name == "list" && value.is_set()) return "--list";
+    if (name == "prop" && value.is_set()) return "--prop";
+  }
+  return "";
+}
+
+std::string narrowing_note(const Snapshot& snapshot) {
+  const std::string_view option = narrowed_by(snapshot);
+  return option.empty() ? "" : formatted("Not listed: the snapshot was narrowed by {}.", option);
 }
 
 }  // namespace traitinfo

@@ -29,4 +29,10 @@ void keep_rows(Snapshot& snapshot, const RowFilter& filter);
 /// Leaves what --list shows: platforms and devices with the rows that name them, and whatever failed.
 void keep_listing(Snapshot& snapshot);
 
+/// "--list" or "--prop" if the snapshot was saved with that option, else "". It then lacks the rows that join devices,
+/// and find_devices() would count each once for every API.
+std::string_view narrowed_by(const Snapshot& snapshot);
+/// What a report of such a snapshot says in place of its devices and findings; "" for a whole one.
+std::string narrowing_note(const Snapshot& snapshot);
+
 }  // namespace traitinfo

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
 
 #include "analysis/devices.hpp"
+#include "analysis/name_shapes.hpp"
 #include "traits/text.hpp"
 
 namespace traitinfo {
@@ -31,155 +31,226 @@ void change_texts(Value& value, const Change& change) {
   }
 }
 
-class Redactor {
- public:
-  // A value that identifies, as a whole. Its stand-in has the same shape where it is a number in hex.
-  std::string stand_in(std::string_view text, std::string_view what) {
-    text = trimmed(text);
-    const std::string_view prefix = text.substr(0, has_uuid_prefix(text) ? 4 : 0);
-    const std::string_view rest = text.substr(prefix.size());
-    const bool is_hex = rest.find_first_not_of(hex_or_hyphen) == std::string_view::npos && digits_of(rest).size() >= 8;
-    if (is_hex) return uuid_key(text).empty() ? std::string(text) : std::string(prefix) + hex_stand_in(rest);
-    // These are the same on every machine.
-    if (text.empty() || text == "root" || text == "unknown" || text == "N/A" || text.ends_with("-XX")) {
-      return std::string(text);
-    }
-    const std::string fresh = formatted("{}-{}", lower_case(what.substr(0, what.find(' '))), names_.size() + 1);
-    const std::string& name = names_.emplace(lower_case(text), fresh).first->second;
-    // A host is often called by its first label alone.
-    if (what == "Host") names_.emplace(lower_case(text.substr(0, text.find('.'))), name);
-    return name;
-  }
+template <typename Visit>
+void visit_texts(const Value& value, const Visit& visit) {
+  if (value.is_text()) visit(value.text());
+  for (const Value& item : value.list()) visit_texts(item, visit);
+  for (const KeyedValue& member : value.record()) visit_texts(member.value, visit);
+}
 
-  void replace_identifying_rows(Node& node) {
-    for (Answer& answer : node.answers) {
-      if (answer.trait == nullptr || !answer.trait->is_identifying) continue;
-      answer.bytes.reset();
-      change_texts(answer.value, [&](std::string_view text) { return stand_in(text, answer.trait->label); });
-      if (const auto number = answer.value.natural(); number && *number != 0) {
-        answer.value = numbers_.emplace(*number, numbers_.size() + 1).first->second;
-      }
-    }
-    for (Node& child : node.children) replace_identifying_rows(child);
-  }
+std::string_view uuid_prefix(std::string_view text) { return text.substr(0, has_uuid_prefix(text) ? 4 : 0); }
 
-  std::string scrubbed(std::string_view text) { return without_names(without_homes(without_ids(text)), true); }
+bool is_hex_id(std::string_view text) {
+  text.remove_prefix(uuid_prefix(text).size());
+  return text.find_first_not_of(hex_or_hyphen) == std::string_view::npos && digits_of(text).size() >= 8;
+}
 
-  void scrub(Value::Record& record) {
-    for (KeyedValue& member : record) change_texts(member.value, [&](std::string_view text) { return scrubbed(text); });
-  }
+bool is_same_everywhere(std::string_view text) {
+  if (is_hex_id(text)) return uuid_key(text).empty();
+  return text.empty() || text == "root" || text == "unknown" || text == "N/A" || text.ends_with("-XX");
+}
 
-  void scrub(Node& node) {
-    node.library = scrubbed_row(node.library);
-    node.output = scrubbed(node.output);
-    if (node.failure) node.failure->detail = scrubbed(node.failure->detail);
-    scrub(node.unknown);
-    for (Answer& answer : node.answers) {
-      if (answer.error) answer.error->detail = scrubbed(answer.error->detail);
-      if (answer.trait != nullptr && answer.trait->is_identifying) continue;
-      // An opaque value is hex by its type; a row of a later release may be anything.
-      if (answer.trait != nullptr && answer.trait->type.kind == Kind::opaque) continue;
-      const Value before = answer.value;
-      change_texts(answer.value, [&](std::string_view text) {
-        return answer.trait != nullptr ? scrubbed_row(text) : scrubbed(text);
-      });
-      if (answer.value != before) answer.bytes.reset();
-    }
-    for (Node& child : node.children) scrub(child);
-  }
+bool identifies(const Answer& answer) { return answer.trait != nullptr && answer.trait->is_identifying; }
 
- private:
-  // A user may be called "nvidia" and a host "ubuntu": outside a user's paths such a word is not theirs.
-  std::string scrubbed_row(std::string_view text) {
-    const bool is_system_path = text.starts_with("/dev/") || text.starts_with("/etc/") || text.starts_with("/usr/");
-    return without_names(without_homes(without_ids(text)), contains(text, "/") && !is_system_path);
-  }
-
-  std::string hex_stand_in(std::string_view spelled) {
-    const std::string digits = digits_of(spelled);
-    // A variable may name a GPU by the start of its UUID.
-    auto known = ids_.lower_bound(digits);
-    if (known == ids_.end() || !known->first.starts_with(digits)) known = ids_.emplace(digits, ids_.size() + 1).first;
-    const std::string number = formatted("{:08x}", known->second);
-    std::string result(spelled);
-    std::size_t next = 0;
-    for (char& digit : result) {
-      if (digit != '-') digit = next < number.size() ? number[next++] : '0';
-    }
-    return result;
-  }
-
-  std::string without_ids(std::string_view text) {
-    std::string result;
-    for (std::size_t at = 0; at < text.size();) {
-      const std::size_t prefix = has_uuid_prefix(text.substr(at)) ? 4 : text.substr(at).starts_with("0x") ? 2 : 0;
-      const std::size_t end = std::min(text.find_first_not_of(hex_or_hyphen, at + prefix), text.size());
-      std::string_view run = text.substr(at + prefix, end - at - prefix);
-      // The run may have taken in the start of the next word.
-      if (is_alphanumeric_at(text, end) && contains(run, "-")) run = run.substr(0, run.rfind('-'));
-      const std::size_t lead = std::min(run.find_first_not_of('-'), run.size());
-      const std::string digits = digits_of(run);
-      const bool is_uuid = digits.size() == 32 && std::count(run.begin() + lead, run.end(), '-') >= 4;
-      const bool is_id = ids_.contains(digits) || (!uuid_key(digits).empty() && is_uuid) ||
-                         (prefix == 4 && !digits.empty() && !is_alphanumeric_at(text, at + prefix + run.size()));
-      const std::size_t length = std::max<std::size_t>(prefix + run.size(), 1);
-      result += is_id ? std::string(text.substr(at, prefix)) + hex_stand_in(run) : std::string(text.substr(at, length));
-      at += length;
-    }
-    return result;
-  }
-
-  std::string without_homes(std::string text) {
-    for (const std::string_view home : {"/home/", "/Users/", "/users/"}) {
-      std::string result;
-      std::string_view rest = text;
-      for (std::size_t at = 0; (at = rest.find(home)) != std::string_view::npos;) {
-        result.append(rest.substr(0, at + home.size()));
-        rest.remove_prefix(at + home.size());
-        const std::size_t end = std::min(rest.find_first_of("/:;,'\" \t\r\n"), rest.size());
-        result += stand_in(rest.substr(0, end), "User");
-        rest.remove_prefix(end);
-      }
-      text = result.append(rest);
-    }
-    return text;
-  }
-
-  // Whole words only. A name that could be a plain word is replaced only where `plain_words_too`.
-  std::string without_names(const std::string& text, bool plain_words_too) const {
-    const std::string lower = lower_case(text);
-    std::string result;
-    for (std::size_t at = 0; at < text.size();) {
-      const std::pair<const std::string, std::string>* longest = nullptr;
-      const bool begins_word = at == 0 || !is_alphanumeric_at(text, at - 1);
-      for (auto name = names_.lower_bound(lower.substr(at, 1));
-           begins_word && name != names_.end() && name->first.starts_with(lower[at]); ++name) {
-        const bool is_plain = name->first.size() < 5 || name->first.find_first_of("0123456789-._") == std::string::npos;
-        if ((plain_words_too || !is_plain) && lower.compare(at, name->first.size(), name->first) == 0 &&
-            !is_alphanumeric_at(text, at + name->first.size())) {
-          longest = &*name;
-        }
-      }
-      result += longest != nullptr ? longest->second : text.substr(at, 1);
-      at += longest != nullptr ? longest->first.size() : 1;
-    }
-    return result;
-  }
-
-  std::map<std::string, std::size_t> ids_;
-  std::map<std::string, std::string> names_;
-  std::map<std::uint64_t, std::size_t> numbers_;
-};
+// "host" for the row "Host name".
+std::string kind_of_name(const Answer& answer) {
+  return lower_case(answer.trait->label.substr(0, answer.trait->label.find(' ')));
+}
 
 }  // namespace
 
-void redact(Snapshot& snapshot, const std::vector<std::string>& user_names) {
-  Redactor redactor;
-  snapshot.host = redactor.stand_in(snapshot.host, "Host");
-  for (Node& node : snapshot.apis) redactor.replace_identifying_rows(node);
-  for (const std::string& name : user_names) redactor.stand_in(name, "User");
-  for (Node& node : snapshot.apis) redactor.scrub(node);
-  for (Value::Record* record : {&snapshot.options, &snapshot.environment, &snapshot.unknown}) redactor.scrub(*record);
+void Redactor::learn(const Snapshot& snapshot) {
+  learn(snapshot.host, "host");
+  const std::string host = lower_case(snapshot.host.substr(0, snapshot.host.find('.')));
+  for (const Node& node : snapshot.apis) learn_rows(node);
+  for (const Node& node : snapshot.apis) learn_texts(node, host);
+  for (const KeyedValue& variable : snapshot.environment) learn_text(variable.value.text(), host);
+}
+
+void Redactor::learn(std::string_view value, std::string_view kind) {
+  value = trimmed(value);
+  if (is_same_everywhere(value)) return;
+  if (is_hex_id(value)) {
+    ids_.emplace(digits_of(value.substr(uuid_prefix(value).size())), 0);
+    return;
+  }
+  const std::string name = lower_case(value);
+  if (!names_.emplace(name, bearers_.size()).second) return;
+  // A host is often called by its first label alone, and a person by the first name.
+  const std::size_t cut = kind == "host" ? name.find('.') : kind == "user" ? name.find(' ') : std::string::npos;
+  const bool has_short_form = cut != std::string::npos && cut != 0 && !parse_natural(name.substr(0, cut));
+  if (has_short_form) names_.emplace(name.substr(0, cut), bearers_.size());
+  bearers_.push_back({std::string(kind)});
+  if (has_short_form && kind == "host") learn_domain(leading_domain(std::string_view(name).substr(cut)));
+}
+
+bool Redactor::knows(std::string_view name) const { return names_.contains(lower_case(name)); }
+
+// ".corp.acme.com" gives corp.acme.com and acme.com.
+void Redactor::learn_domain(std::string_view domain) {
+  for (std::size_t next = 0; (next = domain.find('.', 1)) != std::string_view::npos; domain.remove_prefix(next)) {
+    learn(domain.substr(1), "domain");
+  }
+}
+
+void Redactor::learn_rows(const Node& node) {
+  for (const Answer& answer : node.answers) {
+    if (identifies(answer))
+      visit_texts(answer.value, [&](std::string_view text) { learn(text, kind_of_name(answer)); });
+  }
+  for (const Node& child : node.children) learn_rows(child);
+}
+
+void Redactor::learn_texts(const Node& node, std::string_view host) {
+  learn_text(node.library, "");
+  learn_text(node.output, host);
+  if (node.failure) learn_text(node.failure->detail, host);
+  for (const Answer& answer : node.answers) {
+    if (answer.error) learn_text(answer.error->detail, host);
+    visit_texts(answer.value, [&](std::string_view text) { learn_text(text, ""); });
+  }
+  for (const Node& child : node.children) learn_texts(child, host);
+}
+
+// The owners of homes, and the domain that follows the host's name.
+void Redactor::learn_text(std::string_view text, std::string_view host) {
+  for (std::size_t at = 0; (at = text.find_first_of("/\\", at)) != std::string_view::npos;) {
+    learn(home_name_at(text, ++at), "user");
+  }
+  if (host.empty()) return;
+  const std::string lower = lower_case(text);
+  for (std::size_t at = 0; (at = lower.find(host, at)) != std::string::npos; at += host.size()) {
+    if (at == 0 || !is_alphanumeric_at(text, at - 1)) learn_domain(leading_domain(text.substr(at + host.size())));
+  }
+}
+
+void Redactor::redact(Snapshot& snapshot) {
+  learn(snapshot);
+  snapshot.host = stand_in(snapshot.host, "host");
+  for (Node& node : snapshot.apis) redact(node);
+  for (Value::Record* record : {&snapshot.options, &snapshot.environment, &snapshot.unknown}) redact(*record);
+}
+
+void Redactor::redact(Node& node) {
+  for (Answer& answer : node.answers) redact(answer);
+  for (Node& child : node.children) redact(child);
+  node.library = scrubbed_row(node.library);
+  node.output = scrubbed(node.output);
+  if (node.failure) node.failure->detail = scrubbed(node.failure->detail);
+  redact(node.unknown);
+}
+
+void Redactor::redact(Value::Record& record) {
+  for (KeyedValue& member : record) change_texts(member.value, [&](std::string_view text) { return scrubbed(text); });
+}
+
+void Redactor::redact(Answer& answer) {
+  if (answer.error) answer.error->detail = scrubbed(answer.error->detail);
+  if (identifies(answer)) {
+    answer.bytes.reset();
+    change_texts(answer.value, [&](std::string_view text) { return stand_in(text, kind_of_name(answer)); });
+    if (const auto number = answer.value.natural(); number && *number != 0) {
+      answer.value = numbers_.emplace(*number, numbers_.size() + 1).first->second;
+    }
+    return;
+  }
+  // An opaque value is hex by its type; a row of a later release may be anything.
+  if (answer.trait != nullptr && answer.trait->type.kind == Kind::opaque) return;
+  const Value before = answer.value;
+  change_texts(answer.value,
+               [&](std::string_view text) { return answer.trait != nullptr ? scrubbed_row(text) : scrubbed(text); });
+  if (answer.value != before) answer.bytes.reset();
+}
+
+std::string Redactor::stand_in(std::string_view value, std::string_view kind) {
+  value = trimmed(value);
+  if (is_same_everywhere(value)) return std::string(value);
+  const std::string_view prefix = uuid_prefix(value);
+  if (is_hex_id(value)) return std::string(prefix) + hex_stand_in(value.substr(prefix.size()));
+  learn(value, kind);
+  return stand_in(bearers_[names_.at(lower_case(value))]);
+}
+
+std::string Redactor::stand_in(Bearer& bearer) {
+  if (bearer.number == 0) bearer.number = ++used_of_kind_[bearer.kind];
+  return formatted("{}-{}", bearer.kind, bearer.number);
+}
+
+std::string Redactor::scrubbed(std::string_view text) { return without_names(without_ids(text), Words::all); }
+
+std::string Redactor::scrubbed_row(std::string_view text) {
+  const bool is_system_path = text.starts_with("/dev/") || text.starts_with("/etc/") || text.starts_with("/usr/");
+  const Words in_path = is_system_path ? Words::all_but_systems : Words::all;
+  return without_names(without_ids(text), contains(text, "/") ? in_path : Words::unusual);
+}
+
+std::string Redactor::hex_stand_in(std::string_view spelled) {
+  const std::string digits = digits_of(spelled);
+  // A variable may name a GPU by the start of its UUID.
+  auto known = ids_.lower_bound(digits);
+  if (known == ids_.end() || !known->first.starts_with(digits)) known = ids_.emplace(digits, 0).first;
+  if (known->second == 0) known->second = ++used_ids_;
+  const std::string number = formatted("{:08x}", known->second);
+  std::string result(spelled);
+  std::size_t next = 0;
+  for (char& digit : result) {
+    if (digit != '-') digit = next < number.size() ? number[next++] : '0';
+  }
+  return result;
+}
+
+std::string Redactor::without_ids(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t prefix = has_uuid_prefix(text.substr(at)) ? 4 : text.substr(at).starts_with("0x") ? 2 : 0;
+    const std::size_t end = std::min(text.find_first_not_of(hex_or_hyphen, at + prefix), text.size());
+    std::string_view run = text.substr(at + prefix, end - at - prefix);
+    // The run may have taken in the start of the next word.
+    if (is_alphanumeric_at(text, end) && contains(run, "-")) run = run.substr(0, run.rfind('-'));
+    const std::size_t lead = std::min(run.find_first_not_of('-'), run.size());
+    const std::string digits = digits_of(run);
+    const bool is_uuid = digits.size() == 32 && std::count(run.begin() + lead, run.end(), '-') >= 4;
+    const bool is_id = ids_.contains(digits) || (!uuid_key(digits).empty() && is_uuid) ||
+                       (prefix == 4 && !digits.empty() && !is_alphanumeric_at(text, at + prefix + run.size()));
+    const std::size_t length = std::max<std::size_t>(prefix + run.size(), 1);
+    result += is_id ? std::string(text.substr(at, prefix)) + hex_stand_in(run) : std::string(text.substr(at, length));
+    at += length;
+  }
+  return result;
+}
+
+std::string_view Redactor::name_at(std::string_view lower, Words words) const {
+  std::string_view longest;
+  for (std::size_t end = 1; end <= lower.size(); ++end) {
+    if (is_alphanumeric_at(lower, end)) continue;
+    const std::string_view start = lower.substr(0, end);
+    const auto name = names_.lower_bound(start);
+    if (name == names_.end() || !name->first.starts_with(start)) break;
+    const bool is_spared =
+        words == Words::unusual ? is_plain_word(start) : words != Words::all && is_system_word(start);
+    if (name->first == start && !is_spared) longest = start;
+  }
+  return longest;
+}
+
+std::string Redactor::without_names(std::string_view text, Words words) {
+  const std::string lower = lower_case(text);
+  std::string result;
+  for (std::size_t at = 0; at < text.size();) {
+    const bool begins_word = at == 0 || !is_alphanumeric_at(text, at - 1);
+    if (const std::string_view owner = home_name_at(text, at); !owner.empty()) {
+      result += stand_in(owner, "user");
+      at += owner.size();
+    } else if (const auto name = begins_word ? name_at(std::string_view(lower).substr(at), words) : ""; !name.empty()) {
+      Bearer& bearer = bearers_[names_.find(name)->second];
+      result += stand_in(bearer);
+      at += name.size();
+      if (bearer.kind == "host") at += leading_domain(text.substr(at)).size();
+    } else {
+      result += text[at++];
+    }
+  }
+  return result;
 }
 
 }  // namespace traitinfo

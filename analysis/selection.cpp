@@ -1,7 +1,6 @@
 #include "analysis/selection.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "traits/registry.hpp"
@@ -46,25 +45,10 @@ std::string address_in(const Api& api, std::string_view text) {
   return colon == 0 || index.empty() ? "" : replaced(text.substr(0, colon), "-", "_") + ":" + index;
 }
 
-using NodeSet = std::set<const Node*>;
-
-/// The nodes of the selected devices, and all above them.
 NodeSet selected_nodes(const Snapshot& snapshot, const std::vector<Selector>& selectors) {
-  const std::vector<Device> devices = find_devices(snapshot);
-  const auto is_selected = [&](const Device& device) {
+  return nodes_of(find_devices(snapshot), [&](const Device& device) {
     return std::ranges::any_of(selectors, [&](const Selector& selector) { return matches(selector, device); });
-  };
-  NodeSet kept;
-  const auto keep = [&](const std::vector<Place>& places) {
-    for (const Place& place : places) kept.insert(place.chain().begin(), place.chain().end());
-  };
-  for (const Device& device : devices) {
-    if (is_selected(device) || (device.parent && is_selected(devices[*device.parent]))) {
-      keep(device.places);
-      keep(device.parent_places);
-    }
-  }
-  return kept;
+  });
 }
 
 bool is_left_out(const Node& node, const NodeSet& kept) {
@@ -81,16 +65,6 @@ void list_left_out(const Place& place, const NodeSet& kept, std::vector<Excluded
       list_left_out(child, kept, excluded);
     }
   }
-}
-
-void remove_left_out(Node& node, const NodeSet& kept) {
-  std::vector<Node> staying;
-  for (Node& child : node.children) {
-    if (is_left_out(child, kept)) continue;
-    remove_left_out(child, kept);
-    staying.push_back(std::move(child));
-  }
-  node.children = std::move(staying);
 }
 
 }  // namespace
@@ -147,6 +121,30 @@ bool may_hide(const Snapshot& snapshot, const Selector& selector) {
   if (selector.api == nullptr) return has_failure(snapshot);
   const Node* node = snapshot.find(selector.api->name);
   return node != nullptr && (has_named_addresses(*selector.api) ? has_failure(*node) : listing_failed(*node));
+}
+
+NodeSet nodes_of(const std::vector<Device>& devices, const std::function<bool(const Device&)>& is_selected) {
+  NodeSet kept;
+  const auto keep = [&](const std::vector<Place>& places) {
+    for (const Place& place : places) kept.insert(place.chain().begin(), place.chain().end());
+  };
+  for (const Device& device : devices) {
+    if (is_selected(device) || (device.parent && is_selected(devices[*device.parent]))) {
+      keep(device.places);
+      keep(device.parent_places);
+    }
+  }
+  return kept;
+}
+
+void remove_left_out(Node& node, const NodeSet& kept) {
+  std::vector<Node> staying;
+  for (Node& child : node.children) {
+    if (is_left_out(child, kept)) continue;
+    remove_left_out(child, kept);
+    staying.push_back(std::move(child));
+  }
+  node.children = std::move(staying);
 }
 
 std::vector<Excluded> excluded_by(const Snapshot& snapshot, const std::vector<Selector>& selectors) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +35,13 @@ bool listing_failed(const Node& node);
 
 /// Whether a driver's failure may be why the selector matches nothing.
 bool may_hide(const Snapshot& snapshot, const Selector& selector);
+
+using NodeSet = std::set<const Node*>;
+
+/// The nodes of the selected devices, of their cards and partitions, and all above them.
+NodeSet nodes_of(const std::vector<Device>& devices, const std::function<bool(const Device&)>& is_selected);
+/// Removes the devices below a node that are not kept, and such platforms unless they failed.
+void remove_left_out(Node& node, const NodeSet& kept);
 
 struct Excluded {
   const Api* api = nullptr;

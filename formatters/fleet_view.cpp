@@ -29,7 +29,7 @@ FleetTotals totals_of(const FleetReport& report) {
 std::string ranges_of(const NodeGroup& group) { return joined(host_ranges(group.hosts), ","); }
 
 std::string hardware_lines(const Hardware& hardware, const Page& page) {
-  std::string text = hardware.devices.empty() ? "  No devices\n" : "";
+  std::string text = hardware.devices.empty() && !hardware.is_narrowed ? "  No devices\n" : "";
   for (const DeviceCount& like : hardware.devices) {
     // All sockets are one device, so a CPU has no count.
     std::string line = like.type == "cpu" ? like.name : formatted("{} x {}", like.count, like.name);

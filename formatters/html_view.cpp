@@ -62,7 +62,9 @@ std::string findings_html(const Snapshot& snapshot) {
 std::string summary_html(const Snapshot& snapshot) {
   const std::vector<Device> devices = find_devices(snapshot);
   std::string html = devices.empty() ? "<p>None.</p>\n" : html_grid(device_grid(devices)) + map_html(devices);
-  html += findings_html(snapshot) + "<h2>Versions</h2>\n" + html_grid(version_grid(snapshot));
+  const std::string note = narrowing_note(snapshot);
+  html = note.empty() ? html + findings_html(snapshot) : formatted("<p>{}</p>\n", note);
+  html += "<h2>Versions</h2>\n" + html_grid(version_grid(snapshot));
   Grid variables = {{"Variable", "Value"}};
   for (const OutlineRow& row : environment_rows(snapshot)) variables.push_back({row.label, row.items.front()});
   return variables.size() == 1 ? html : html + "<h2>Variables that affect drivers</h2>\n" + html_grid(variables);

@@ -101,8 +101,11 @@ std::string human_view(const Snapshot& snapshot, const RowFilter& filter, const 
   if (filter.passes_all()) {
     const std::vector<Device> devices = find_devices(snapshot);
     writer.add_heading(printable(title_of(snapshot)), 0);
-    if (devices.empty()) writer.add_line(indent_step, "none");
-    if (!devices.empty()) writer.add_grid(device_grid(devices), indent_step);
+    if (const std::string note = narrowing_note(snapshot); !note.empty() || devices.empty()) {
+      writer.add_line(indent_step, note.empty() ? "none" : note);
+    } else {
+      writer.add_grid(device_grid(devices), indent_step);
+    }
     writer.add_titled("APIs with nothing to show", idle_api_rows(snapshot));
     writer.add_titled("Variables that affect drivers", environment_rows(snapshot));
   }

@@ -75,15 +75,16 @@ std::string folded(const Outline& outline) {
 std::string markdown_view(const Snapshot& snapshot, const RowFilter& filter) {
   std::string text = formatted("## {}\n", markdown_text(title_of(snapshot)));
   if (filter.passes_all()) {
+    const std::string note = narrowing_note(snapshot);
     const Grid devices = device_grid(find_devices(snapshot));
-    text += formatted("\n{}", devices.empty() ? "None.\n" : markdown_table(devices));
+    text += formatted("\n{}", !note.empty() ? note + "\n" : devices.empty() ? "None.\n" : markdown_table(devices));
     text += formatted("\n### Versions\n\n{}", markdown_table(version_grid(snapshot)));
     if (!snapshot.tool.empty()) text += formatted("\nRecorded by traitinfo {}.\n", markdown_text(snapshot.tool));
     if (!snapshot.environment.empty()) text += "\n### Variables that affect drivers\n\n";
     for (const auto& [name, value] : snapshot.environment) {
       text += formatted("- {}\n", code_span(formatted("{}={}", name, value.text())));
     }
-    text += formatted("\n### Findings\n\n{}", markdown_findings(snapshot));
+    if (note.empty()) text += formatted("\n### Findings\n\n{}", markdown_findings(snapshot));
   }
   text += "\n### Details\n";
   for (const Outline& outline : outline_of(snapshot, filter)) text += folded(outline);

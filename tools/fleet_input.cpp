@@ -12,6 +12,7 @@
 #include <chrono>
 #include <cstring>
 #include <filesystem>
+#include <functional>
 #include <future>
 #include <thread>
 
@@ -171,10 +172,12 @@ void keep_freed_memory() {
 #endif
 }
 
-void add_to_census(const SnapshotText& input, const std::vector<const Api*>& apis, Census& census) {
+void add_to_census(const SnapshotText& input, const std::vector<const Api*>& apis, Census& census,
+                   const std::function<void(const Snapshot&)>& on_parsed) {
   try {
     if (!input.refusal.empty()) throw UserError(input.refusal);
     Snapshot snapshot = parse_snapshot(input.text);
+    on_parsed(snapshot);
     keep_apis(snapshot, apis);
     // It would differ from nothing, and pass for a good node.
     if (snapshot.apis.empty()) throw UserError("it holds none of the APIs to compare");
@@ -188,11 +191,18 @@ void add_to_census(const SnapshotText& input, const std::vector<const Api*>& api
 
 }  // namespace
 
-void read_fleet(const std::vector<std::string>& operands, const std::vector<const Api*>& apis, Census& census) {
+void read_fleet(const std::vector<std::string>& operands, const std::vector<const Api*>& apis, Census& census,
+                Redactor* redactor) {
   keep_freed_memory();
   SnapshotQueue queue(operands);
+  std::mutex learning;
+  const auto learn = [&](const Snapshot& snapshot) {
+    if (redactor == nullptr) return;
+    const std::lock_guard lock(learning);
+    redactor->learn(snapshot);
+  };
   const auto work = [&] {
-    while (const auto input = queue.next()) add_to_census(*input, apis, census);
+    while (const auto input = queue.next()) add_to_census(*input, apis, census, learn);
   };
   // Where no thread can be started, std::async leaves the work to get().
   std::vector<std::future<void>> helpers;

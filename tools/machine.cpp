@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "analysis/redaction.hpp"
+#include "analysis/narrowing.hpp"
 #include "analysis/selection.hpp"
 #include "backends/system/collector.hpp"
 #include "backends/system/files.hpp"
@@ -73,6 +73,7 @@ Snapshot read_live(const Arguments& arguments, const Needs& needs, const std::ve
 }
 
 Snapshot read_stored(const Arguments& arguments, const std::string& file) {
+  if (arguments.has("sysroot")) throw UserError("--sysroot is for this machine, and --from reads another; choose one");
   Snapshot snapshot = load_snapshot(file);
   for (const char* option : widening_options) {
     const auto is_it = [&](const KeyedValue& recorded) { return recorded.key == option; };
@@ -80,14 +81,6 @@ Snapshot read_stored(const Arguments& arguments, const std::string& file) {
     complain(formatted("{} was recorded without --{}, so that option adds nothing here", input_name(file), option));
   }
   return snapshot;
-}
-
-// Without the host's rows, a snapshot does not say whose name its paths may hold.
-std::vector<std::string> user_names() {
-  std::vector<std::string> names;
-  for (const char* variable : {"USER", "LOGNAME", "SUDO_USER"})
-    names.push_back(environment_variable(variable).value_or(""));
-  return names;
 }
 
 }  // namespace
@@ -140,9 +133,40 @@ void require_matches(const Snapshot& snapshot, const std::vector<Selector>& sele
   }
 }
 
-void redact_if_asked(Snapshot& snapshot, const Arguments& arguments) {
+void require_whole_devices(const Snapshot& snapshot, const std::string& file) {
+  const std::string_view option = narrowed_by(snapshot);
+  if (option.empty()) return;
+  throw UserError(
+      formatted("{0} was narrowed by {1}, and lacks what tells its devices apart; record it whole with "
+                "`traitinfo --json`, without {1}",
+                input_name(file), option));
+}
+
+void require_recorded(const Snapshot& snapshot, const std::string& file, const std::vector<const Api*>& chosen) {
+  std::vector<std::string_view> missing;
+  for (const Api* api : chosen) {
+    if (snapshot.find(api->name) == nullptr) missing.push_back(api->name);
+  }
+  if (missing.empty()) return;
+  std::vector<std::string> recorded;
+  for (const Node& node : snapshot.apis) recorded.push_back(printable(node.kind));
+  const std::string message = formatted("{} did not record {}; it has {}", input_name(file), joined(missing, ", "),
+                                        recorded.empty() ? "no API" : joined(recorded, ", "));
+  if (missing.size() == chosen.size()) throw UserError(message);
+  complain(message);
+}
+
+Redactor callers_redactor() {
+  Redactor redactor;
+  for (const char* variable : {"USER", "LOGNAME", "SUDO_USER"}) {
+    redactor.learn(environment_variable(variable).value_or(""), "user");
+  }
+  return redactor;
+}
+
+void redact_if_asked(Snapshot& snapshot, const Arguments& arguments, Redactor& redactor) {
   if (!arguments.has("redact")) return;
-  redact(snapshot, arguments.has("from") ? std::vector<std::string>() : user_names());
+  redactor.redact(snapshot);
   note_option(snapshot, "redact", true);
 }
 
@@ -154,15 +178,20 @@ void complain_of_failures(const Snapshot& snapshot) {
   });
 }
 
-Snapshot read_machine(const Arguments& arguments, const Needs& needs) {
+Snapshot read_unredacted(const Arguments& arguments, const Needs& needs, Redactor& redactor) {
   const std::vector<Selector> selectors = chosen_devices(arguments);
   const std::vector<const Api*> apis = chosen_apis(arguments);
 
   const auto file = arguments.value("from");
   Snapshot snapshot = file ? read_stored(arguments, *file) : read_live(arguments, needs, selectors);
+  if (file && (needs.whole_devices || !selectors.empty())) require_whole_devices(snapshot, *file);
+  if (file) require_recorded(snapshot, *file, apis);
+  if (arguments.has("redact")) redactor.learn(snapshot);
   if (!apis.empty()) {
     Value::List names;
-    for (const Api* api : apis) names.emplace_back(api->name);
+    for (const Api* api : apis) {
+      if (snapshot.find(api->name) != nullptr) names.emplace_back(api->name);
+    }
     const Value chosen = std::move(names);
     std::erase_if(snapshot.apis, [&](const Node& node) { return !chosen.contains(node.kind); });
     note_option(snapshot, "api", chosen);
@@ -172,7 +201,13 @@ Snapshot read_machine(const Arguments& arguments, const Needs& needs) {
     keep_selected(snapshot, selectors);
     note_option(snapshot, "device", Value::list_of(arguments.values("device")));
   }
-  redact_if_asked(snapshot, arguments);
+  return snapshot;
+}
+
+Snapshot read_machine(const Arguments& arguments, const Needs& needs) {
+  Redactor redactor = callers_redactor();
+  Snapshot snapshot = read_unredacted(arguments, needs, redactor);
+  redact_if_asked(snapshot, arguments, redactor);
   return snapshot;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/redaction.hpp"
 #include "analysis/selection.hpp"
 #include "tools/command.hpp"
 #include "traits/request.hpp"
@@ -19,6 +20,8 @@ struct Needs {
   std::vector<Field> fields = {Field::name};
   /// The backends to start when there is no --api; all of them if empty.
   std::vector<const Api*> apis = {};
+  /// Whether the devices of all APIs are joined, which a file saved with --list or --prop does not allow.
+  bool whole_devices = true;
 };
 
 /// A -d that matches no device: one line on stderr, and exit status 1, or 3 if a driver failed.
@@ -34,11 +37,23 @@ class NoSuchDevice : public std::runtime_error {
 /// The snapshot that the shared options describe: this machine's or --from's, narrowed by --api and -d, and redacted.
 Snapshot read_machine(const Arguments& arguments, const Needs& needs = {});
 
+/// The same, but not redacted yet. With --redact, the redactor learns all of it, also what is then left out.
+Snapshot read_unredacted(const Arguments& arguments, const Needs& needs, Redactor& redactor);
+
+/// Throws UserError if the snapshot of this file was saved with --list or --prop.
+void require_whole_devices(const Snapshot& snapshot, const std::string& file);
+/// Names on stderr the chosen APIs that the snapshot of this file lacks. Throws UserError if it lacks them all.
+void require_recorded(const Snapshot& snapshot, const std::string& file, const std::vector<const Api*>& chosen);
+
 /// Throws NoSuchDevice unless each selector matches a device.
 void require_matches(const Snapshot& snapshot, const std::vector<Selector>& selectors);
 
+/// One that knows who runs this program: without the host's rows, a snapshot does not say whose name its paths may
+/// hold.
+Redactor callers_redactor();
+
 /// Replaces what identifies the machine and its user, if there is a --redact. No node moves.
-void redact_if_asked(Snapshot& snapshot, const Arguments& arguments);
+void redact_if_asked(Snapshot& snapshot, const Arguments& arguments, Redactor& redactor);
 
 /// A line on stderr for each driver that failed, for output that does not say so: whoever watches should learn why the
 /// status is 3.

@@ -9,6 +9,7 @@
 #include "tools/options.hpp"
 #include "tools/output.hpp"
 #include "traits/registry.hpp"
+#include "traits/snapshot_file.hpp"
 #include "traits/text.hpp"
 
 namespace traitinfo {
@@ -71,6 +72,17 @@ bool is_needed_at_once(const Api* api, const Question& question) {
   });
 }
 
+/// Unless the options choose other devices, the question is about those that a compute API lists.
+void require_compute_api(const Snapshot& snapshot, const std::string& file, const Question& question) {
+  if (question.names_apis || question.all_devices || !question.selectors.empty()) return;
+  const auto computes = [&](const Api* api) { return api->is_compute() && snapshot.find(api->name) != nullptr; };
+  if (std::ranges::any_of(all_apis(), computes)) return;
+  throw UserError(
+      formatted("{} recorded no compute API, so it does not say which devices are usable; record it "
+                "without --api, or ask with --all-devices",
+                input_name(file)));
+}
+
 }  // namespace
 
 std::vector<Option> with_question_options(std::vector<Option> own) {
@@ -95,13 +107,13 @@ Inquiry::Inquiry(const Arguments& arguments, std::vector<NamedField> fields)
     }
   }
   // Devices are chosen and joined by their real UUIDs.
-  Arguments unredacted = arguments;
-  unredacted.options.erase("redact");
-  read_in_stages(unredacted);
-  redact_if_asked(snapshot_, arguments);
+  Redactor redactor = callers_redactor();
+  read_in_stages(arguments, redactor);
+  if (const auto file = arguments.value("from")) require_compute_api(snapshot_, *file, question_);
+  redact_if_asked(snapshot_, arguments, redactor);
 }
 
-void Inquiry::read_in_stages(Arguments arguments) {
+void Inquiry::read_in_stages(Arguments arguments, Redactor& redactor) {
   Needs needs = needs_of(question_, chosen_apis(arguments));
   std::vector<const Api*> others;
   for (const Api* api : all_apis()) (is_needed_at_once(api, question_) ? needs.apis : others).push_back(api);
@@ -109,7 +121,7 @@ void Inquiry::read_in_stages(Arguments arguments) {
   // Only its siblings may show that a device is a part of a card.
   if (asks_for_parent(question_)) arguments.options.erase("device");
   const auto read_selected = [&] {
-    snapshot_ = read_machine(arguments, needs);
+    snapshot_ = read_unredacted(arguments, needs, redactor);
     require_matches(snapshot_, question_.selectors);
   };
   try {
@@ -129,7 +141,7 @@ void Inquiry::read_in_stages(Arguments arguments) {
   // The selectors were checked already, and may name no device in the other APIs.
   arguments.options.erase("device");
   needs.apis = others;
-  Snapshot more = read_machine(arguments, needs);
+  Snapshot more = read_unredacted(arguments, needs, redactor);
   std::ranges::move(more.apis, std::back_inserter(snapshot_.apis));
   coverage_ = cover(snapshot_, question_);
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "analysis/coverage.hpp"
+#include "analysis/redaction.hpp"
 #include "tools/command.hpp"
 
 // What `get` and `check` share.
@@ -30,7 +31,7 @@ class Inquiry {
 
  private:
   /// Starts the APIs that the answer depends on, and others only if they can fill a gap in it.
-  void read_in_stages(Arguments arguments);
+  void read_in_stages(Arguments arguments, Redactor& redactor);
 
   Question question_;
   Snapshot snapshot_;

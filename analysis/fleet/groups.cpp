@@ -35,7 +35,8 @@ bool lists_part_of(const Hardware& part, const Hardware& whole) {
 // host's part names its models in other words.
 bool are_alike(const NodeGroup& group, const NodeGroup& newcomer) {
   const Profile& profile = newcomer.profiles.front();
-  const bool same_models = group.hardware.models == newcomer.hardware.models ||
+  const bool same_models = group.hardware.is_narrowed || newcomer.hardware.is_narrowed ||
+                           group.hardware.models == newcomer.hardware.models ||
                            lists_part_of(group.hardware, newcomer.hardware) ||
                            lists_part_of(newcomer.hardware, group.hardware);
   return same_models && have_api_in_common(group.profiles.front(), profile) &&
@@ -48,6 +49,7 @@ bool try_to_join(NodeGroup& group, NodeGroup& newcomer) {
   if (!are_alike(group, newcomer)) return false;
   const auto is_as_broad = [&](const Profile& held) { return held.machine->breadth == profile.machine->breadth; };
   if (std::ranges::none_of(group.profiles, is_as_broad)) group.profiles.push_back(profile);
+  if (group.hardware.is_narrowed && !newcomer.hardware.is_narrowed) group.hardware = newcomer.hardware;
   group.hosts.insert(group.hosts.end(), newcomer.hosts.begin(), newcomer.hosts.end());
   return true;
 }

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "analysis/devices.hpp"
+#include "analysis/narrowing.hpp"
 
 namespace traitinfo {
 
@@ -32,6 +33,11 @@ Hardware hardware_of(const Snapshot& snapshot, bool with_values) {
   }
   const std::set<std::string>& models = by_host.empty() ? by_driver : by_host;
   hardware.models.assign(models.begin(), models.end());
+  hardware.is_narrowed = !narrowed_by(snapshot).empty();
+  if (hardware.is_narrowed) {
+    hardware.devices.clear();
+    std::erase(hardware.models, "");
+  }
   for (const Node& api_node : snapshot.apis) {
     if (has_failure(api_node)) hardware.failed_apis.push_back(api_node.kind);
   }

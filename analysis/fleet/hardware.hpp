@@ -28,6 +28,8 @@ struct Hardware {
   std::vector<std::string> failed_apis = {};
   /// The sorted names of its CPU and cards, each once, as the host gives them: no driver's state changes these.
   std::vector<std::string> models = {};
+  /// The snapshot lacks the rows that tell its devices apart, so `devices` is left empty.
+  bool is_narrowed = false;
 };
 
 /// Without `with_values` it holds names and counts alone.

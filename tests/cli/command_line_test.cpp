@@ -32,6 +32,8 @@ TEST(CommandLine, WrongUsageIsOneLineThatSaysWhatToDo) {
       {{"--color", "pink"}, "auto, always or never"},
       {{"--sysroot", "/no/such/folder"}, "--sysroot needs a folder"},
       {{"--from", "/no/such/file"}, "cannot read /no/such/file: No such file"},
+      {{"--from", golden("mig"), "--sysroot", "/"}, "--sysroot is for this machine"},
+      {{"diff", golden("mig"), golden("mig"), "--sysroot", "/"}, "--sysroot is for this machine"},
       {{"--from", "a", "--from", "b"}, "more than once"},
       {{"--prop", ""}, "--prop needs"},
       {{"-d", "\x1b[2J"}, "\\x1b[2J"},

@@ -162,6 +162,39 @@ TEST_F(Diff, NarrowsByApiSymbolAndDevice) {
   EXPECT_THAT(changes({"-d", "db:00.0"}), ElementsAre(HasSubstr("lost")));
 }
 
+TEST_F(Diff, ASelectorNamesOneDeviceOnBothSides) {
+  children("cuda").erase(children("cuda").begin() + 3);
+  const std::string lost = "CUDA device 3 (0000:db:00.0) lost NVIDIA H100 80GB HBM3";
+  EXPECT_THAT(changes({"-d", "cuda:3"}), ElementsAre(lost));
+  renumber_devices(children("cuda"));
+  EXPECT_THAT(changes({"-d", "cuda:3"}), ElementsAre(lost));
+  EXPECT_THAT(changes({"-d", "cuda:7"}), IsEmpty());
+  std::swap(before, after);
+  EXPECT_THAT(changes({"-d", "cuda:7"}), IsEmpty());
+  EXPECT_THAT(run_diff({"-d", "cuda:8"}).err, HasSubstr("on either side"));
+}
+
+TEST_F(Diff, APlatformThatLostTheSelectedDeviceIsNotLost) {
+  children("opencl")[0].children.pop_back();
+  EXPECT_THAT(changes({"-d", "opencl:0:7"}), ElementsAre(testing::StartsWith("OpenCL platform 0, device 7")));
+}
+
+TEST_F(Diff, ASelectorFindsADeviceAtAnotherAddressOrWithNone) {
+  replace_everywhere("0000:db:", "0000:dc:");
+  replace_everywhere("0000:DB:", "0000:DC:");
+  after.host = "twin";
+  EXPECT_THAT(changes({"-d", "nvml:7", "--api", "nvml"}), IsEmpty());
+  start_from("embedded-gpus");
+  std::swap(children("opencl")[0].index, children("opencl")[1].index);
+  EXPECT_THAT(changes({"-d", "0:0"}), IsEmpty());
+}
+
+TEST_F(Diff, ALostPartitionIsNotALostCard) {
+  start_from("mig");
+  std::erase_if(children("nvml")[0].children, [](const Node& n) { return n.has_role(Role::device) && n.index == 1U; });
+  EXPECT_THAT(changes({"-d", "nvml:0:1"}), testing::AllOf(testing::SizeIs(1), changes()));
+}
+
 TEST_F(Diff, ComparesWhatALaterReleaseKnowsAndKeepsItText) {
   api_of(before, "cuda").set("cuNew\x1b", "a");
   api_of(after, "cuda").set("cuNew\x1b", "b\x1b[2J\n");

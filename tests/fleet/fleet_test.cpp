@@ -108,6 +108,17 @@ TEST_F(Fleet, NodesAskedLessJoinAGroupWithoutHidingADifference) {
   EXPECT_EQ(result.json()["groups"].list().at(1)["difference_count"], Value(1));
 }
 
+TEST_F(Fleet, NarrowedSnapshotsShowNoHardwareAndJoinWholeOnes) {
+  for (const Words& narrowing : {Words{"--prop", "ecc"}, {"-l", "--api=cuda,nvml"}}) {
+    const std::string saved = traitinfo({"--json", "--from", golden("v100"), narrowing[0], narrowing[1]}).out;
+    EXPECT_EQ(traitinfo({"fleet"}, {.input = saved}).out,
+              "Group 1, 1 node: volta01\n\n1 node: 1 in 1 group, no outliers.\n");
+    const Result mixed = traitinfo({"fleet"}, {.input = saved + saved + line_of("whole")});
+    EXPECT_EQ(mixed.status, 0);
+    EXPECT_THAT(mixed.out, HasSubstr("  2 x Tesla V100"));
+  }
+}
+
 TEST_F(Fleet, NodesWithNothingToCompareAreNotAlike) {
   EXPECT_EQ(traitinfo({"fleet", golden("v100"), golden("pocl")}).status, 1);
   EXPECT_EQ(traitinfo({"fleet", golden("pocl"), "--baseline", golden("v100")}).status, 1);

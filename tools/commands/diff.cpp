@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/redaction.hpp"
-#include "analysis/selection.hpp"
+#include "analysis/compare/redacted.hpp"
+#include "analysis/compare/selecting.hpp"
 #include "formatters/diff_view.hpp"
 #include "tools/commands/all.hpp"
 #include "tools/comparing.hpp"
@@ -26,44 +26,54 @@ std::optional<std::string> later_file(const Arguments& arguments) {
   }
   auto later = files.size() == 2 ? files[1] : arguments.value("from");
   if (files[0] == "-" && later == "-") throw UserError("standard input can be read only once");
+  if (later && arguments.has("sysroot")) throw UserError("--sysroot is for this machine, but these are two files");
   return later;
 }
 
-// Only the backends that the earlier side has. Both sides are narrowed and redacted alike afterwards.
+// Only the backends that the earlier side has. Both sides are narrowed alike afterwards.
 Snapshot machine_to_compare(Arguments arguments, const Snapshot& earlier) {
   arguments.options.erase("device");
   arguments.options.erase("redact");
-  Needs needs;
+  if (arguments.has("from")) arguments.options.erase("api");
+  Needs needs{.whole_devices = false};
   std::ranges::copy_if(all_apis(), std::back_inserter(needs.apis),
                        [&](const Api* api) { return earlier.find(api->name) != nullptr; });
   return read_machine(arguments, needs);
 }
 
-// An API that is left without devices stays, so that one that lost the selected device is seen to.
-void keep_selected_and_apis(Snapshot& snapshot, const std::vector<Selector>& selectors) {
-  std::vector<Node> apis = snapshot.apis;
-  keep_selected(snapshot, selectors);
-  for (Node& api_node : apis) {
-    if (snapshot.find(api_node.kind) != nullptr) continue;
-    std::erase_if(api_node.children, [](const Node& child) { return !child.has_role(Role::detail); });
-    snapshot.apis.push_back(std::move(api_node));
+bool was_redacted(const Snapshot& snapshot) { return Value(snapshot.options)["redact"].is_set(); }
+
+// Says what a file cannot answer.
+void check_compared_file(const Arguments& arguments, const Snapshot& snapshot, const std::string& file) {
+  if (arguments.has("device")) require_whole_devices(snapshot, file);
+  require_recorded(snapshot, file, chosen_apis(arguments));
+  if (arguments.has("identifying") && was_redacted(snapshot)) {
+    complain(formatted("{} is redacted, so its names, serials and UUIDs are only stand-ins", input_name(file)));
   }
 }
 
 void select_on_both_sides(const Arguments& arguments, Snapshot& before, Snapshot& after) {
-  std::vector<Selector> selectors;
-  for (const std::string& text : arguments.values("device")) {
-    const Selector& selector = selectors.emplace_back(parse_selector(text));
-    const auto has_it = [&](const Snapshot& side) {
-      return std::ranges::any_of(find_devices(side), [&](const Device& device) { return matches(selector, device); });
-    };
-    if (!has_it(before) && !has_it(after)) {
-      throw NoSuchDevice(formatted("no device matches '{}' on either side", text), exit_answer_is_no);
-    }
+  const std::vector<Selector> selectors = chosen_devices(arguments);
+  if (const Selector* unmatched = keep_selected_in_both(before, after, selectors)) {
+    throw NoSuchDevice(formatted("no device matches '{}' on either side", unmatched->text), exit_answer_is_no);
   }
-  if (selectors.empty()) return;
-  keep_selected_and_apis(before, selectors);
-  keep_selected_and_apis(after, selectors);
+}
+
+// A card at another address is news on one machine, but not between two. All redacted snapshots have one host name.
+Placing placing_for(const RowRules& rules, const Snapshot& before, const Snapshot& after) {
+  if (!rules.counts("pci")) return Placing::ignored;
+  if (rules.wanted().identifying_values) return Placing::address_and_index;
+  const bool are_named = !before.host.empty() && !was_redacted(before) && !was_redacted(after);
+  return are_named && before.host == after.host ? Placing::address : Placing::ignored;
+}
+
+DiffSide diff_side(const Arguments& arguments, const std::optional<std::string>& file, const Snapshot& snapshot,
+                   Redactor& redactor) {
+  DiffSide side{file ? input_name(*file) : "this machine", snapshot.host};
+  if (!arguments.has("redact")) return side;
+  side.host = redactor.stand_in(side.host, "host");
+  if (file && file != "-") side.source = redactor.scrubbed(side.source);
+  return side;
 }
 
 int run_diff(const Arguments& arguments) {
@@ -74,17 +84,18 @@ int run_diff(const Arguments& arguments) {
   const bool is_of_machine = arguments.operands.size() == 1;
   Snapshot before = load_snapshot(arguments.operands[0]);
   Snapshot after = is_of_machine ? machine_to_compare(arguments, before) : load_snapshot(arguments.operands[1]);
-  select_on_both_sides(arguments, before, after);
-  // A card at another address is news on one machine, but not between two.
-  const Placing placing = rules.wanted().identifying_values                   ? Placing::address_and_index
-                          : !before.host.empty() && before.host == after.host ? Placing::address
-                                                                              : Placing::ignored;
-  for (Snapshot* side : {&before, &after}) {
-    keep_apis(*side, apis);
-    if (arguments.has("redact")) redact(*side, {});
+  check_compared_file(arguments, before, arguments.operands[0]);
+  if (file) check_compared_file(arguments, after, *file);
+  Redactor redactor = callers_redactor();
+  if (arguments.has("redact")) {
+    redactor.learn(before);
+    redactor.learn(after);
   }
-  const DiffSide earlier{input_name(arguments.operands[0]), before.host};
-  const DiffSide later{file ? input_name(*file) : "this machine", after.host};
+  select_on_both_sides(arguments, before, after);
+  keep_apis(before, apis);
+  keep_apis(after, apis);
+  const DiffSide earlier = diff_side(arguments, arguments.operands[0], before, redactor);
+  const DiffSide later = diff_side(arguments, file, after, redactor);
   const BorrowedProfile earlier_profile(before, rules);
   const BorrowedProfile later_profile(after, rules);
   if (!have_api_in_common(earlier_profile.get(), later_profile.get())) {
@@ -92,17 +103,20 @@ int run_diff(const Arguments& arguments) {
   }
 
   std::vector<Difference> found =
-      differences(earlier_profile.get(), later_profile.get(), rules.counts("pci") ? placing : Placing::ignored);
+      differences(earlier_profile.get(), later_profile.get(), placing_for(rules, before, after));
   // Variables are the caller's and not the machine's, but they may be why it looks different.
   if (!found.empty() || rules.wanted().volatile_values) {
     std::ranges::move(environment_differences(before, after, rules), std::back_inserter(found));
   }
+  DifferenceRedactor renamer(redactor);
+  if (arguments.has("redact")) renamer.redact(found);
   if (arguments.has("json")) {
     print_json(diff_value(earlier, later, found));
   } else {
     print(diff_text(earlier, later, found, page));
   }
   if (is_of_machine && has_failure(after)) {
+    redact_if_asked(after, arguments, redactor);
     complain_of_failures(after);
     return exit_driver_failed;
   }

@@ -1,7 +1,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <utility>
 
+#include "analysis/compare/redacted.hpp"
+#include "analysis/fleet/host_ranges.hpp"
 #include "formatters/fleet_view.hpp"
 #include "tools/commands/all.hpp"
 #include "tools/comparing.hpp"
@@ -34,6 +38,38 @@ std::vector<std::string> fleet_operands(const Arguments& arguments) {
   return operands;
 }
 
+// Files are often called after their hosts, and one that cannot be read does not say so: nothing of its path stays.
+std::string file_stand_in(const std::string& file, Redactor& redactor) {
+  if (file == input_name("-")) return file;
+  const std::string stem = std::filesystem::path(file).stem();
+  return redactor.knows(stem) ? redactor.stand_in(stem, "host") : redactor.stand_in(file, "file");
+}
+
+// Hosts are numbered in the order of their names, so that neighbours still make ranges.
+void redact_names(FleetReport& report, Redactor& redactor) {
+  std::vector<std::string*> hosts;
+  for (NodeGroup& group : report.groups) {
+    for (std::string& host : group.hosts) hosts.push_back(&host);
+  }
+  for (Unreadable& input : report.unreadable) {
+    // srun --label puts a task's number there.
+    if (!parse_natural(input.origin.prefix)) hosts.push_back(&input.origin.prefix);
+  }
+  std::ranges::sort(hosts, [](const std::string* a, const std::string* b) { return host_precedes(*a, *b); });
+  for (std::string* host : hosts) *host = redactor.stand_in(*host, "host");
+
+  for (NodeGroup& group : report.groups) {
+    for (DeviceCount& like : group.hardware.devices) like.name = redactor.scrubbed_row(like.name);
+  }
+  if (report.baseline) report.baseline = file_stand_in(*report.baseline, redactor);
+  for (auto& [origin, cause] : report.unreadable) {
+    // The cause may quote ssh on the host that the file is called after.
+    const std::filesystem::path file = std::exchange(origin.file, file_stand_in(origin.file, redactor));
+    if (file != origin.file) redactor.learn(file.stem().string(), "host");
+    cause = redactor.scrubbed(cause);
+  }
+}
+
 int run_fleet(const Arguments& arguments) {
   const Page page = page_for(arguments);
   const std::vector<std::string> operands = fleet_operands(arguments);
@@ -43,18 +79,26 @@ int run_fleet(const Arguments& arguments) {
   Grouping grouping{.large_from = count_option(arguments, "min-group")};
   grouping.differences_kept = count_option(arguments, "show").value_or(grouping.differences_kept);
   FleetReport report;
+  Redactor redactor = callers_redactor();
+  const bool redacts = arguments.has("redact");
   if (const auto file = arguments.value("baseline")) {
     if (grouping.large_from) throw UserError("--min-group has no meaning with --baseline; choose one");
     Snapshot baseline = load_snapshot(*file);
+    if (redacts) redactor.learn(baseline);
     keep_apis(baseline, apis);
     report.baseline = input_name(*file);
     if (baseline.apis.empty()) throw UserError(formatted("{} holds none of the APIs to compare", *report.baseline));
     grouping.baseline = census.variant_of(baseline);
   }
 
-  read_fleet(operands, apis, census);
+  read_fleet(operands, apis, census, redacts ? &redactor : nullptr);
   report.groups = group_nodes(census.take_variants(), grouping);
   report.unreadable = census.take_unreadable();
+  DifferenceRedactor renamer(redactor);
+  if (redacts) {
+    redact_names(report, redactor);
+    for (NodeGroup& group : report.groups) renamer.redact(group.differences);
+  }
   if (arguments.has("json")) {
     write_fleet_json(report, ::isatty(STDOUT_FILENO) != 0, print);
   } else if (!report.groups.empty()) {
@@ -82,6 +126,7 @@ Command fleet_command() {
            option::compared_api,
            option::compared_prop,
            option::ignore,
+           option::redact,
            option::color},
           run_fleet};
 }

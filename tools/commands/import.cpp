@@ -1,6 +1,5 @@
 #include "analysis/import/import.hpp"
 
-#include "analysis/redaction.hpp"
 #include "tools/commands/all.hpp"
 #include "tools/machine.hpp"
 #include "tools/options.hpp"
@@ -39,10 +38,8 @@ int run_import(const Arguments& arguments) {
   if (arguments.operands.size() != 1) throw UserError("import needs one FILE, or - for standard input");
   Imported imported = import_file(arguments.operands.front());
   imported.snapshot.tool = tool_version;
-  if (arguments.has("redact")) {
-    redact(imported.snapshot, {});
-    note_option(imported.snapshot, "redact", true);
-  }
+  Redactor redactor = callers_redactor();
+  redact_if_asked(imported.snapshot, arguments, redactor);
   print_json(to_value(imported.snapshot));
   tell_what_was_read(imported, arguments.has("unread"));
   return exit_done;

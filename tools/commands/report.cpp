@@ -43,7 +43,7 @@ Snapshot read_raw_props(const Arguments& arguments, const std::vector<std::strin
     const auto may_name_its_device = [&](const Selector& own) { return own.api == api || own.api == nullptr; };
     return may_have_raw_lines(*api, filter) || std::ranges::any_of(selectors, may_name_its_device);
   };
-  Needs needs{.everything = false, .props = props, .fields = {}};
+  Needs needs{.everything = false, .props = props, .fields = {}, .whole_devices = false};
   std::ranges::copy_if(all_apis(), std::back_inserter(needs.apis), is_needed);
   if (needs.apis.empty() && !arguments.has("from") && !arguments.has("api")) return {};
 
@@ -64,9 +64,10 @@ int run_report(const Arguments& arguments) {
     throw UserError("--prop needs a part of a symbol, such as memory");
   const RowFilter filter(props);
   const bool listing = arguments.has("list");
-  Snapshot snapshot = form == "raw" && !props.empty()
-                          ? read_raw_props(arguments, props)
-                          : read_machine(arguments, {.everything = !listing && props.empty(), .props = props});
+  Snapshot snapshot =
+      form == "raw" && !props.empty()
+          ? read_raw_props(arguments, props)
+          : read_machine(arguments, {.everything = !listing && props.empty(), .props = props, .whole_devices = false});
   const bool failed = has_failure(snapshot);
   if (listing) {
     keep_listing(snapshot);
@@ -84,9 +85,11 @@ int run_report(const Arguments& arguments) {
     print(markdown_view(snapshot, filter));
   } else if (form == "html") {
     print(html_view(snapshot, filter));
+  } else if (listing) {
+    print(list_view(snapshot, page));
   } else {
-    print(listing ? list_view(snapshot, page)
-                  : human_view(snapshot, filter, page) + doctor_hint(diagnose(snapshot), page));
+    print(human_view(snapshot, filter, page));
+    if (narrowed_by(snapshot).empty()) print(doctor_hint(diagnose(snapshot), page));
   }
 
   if (!form.empty()) complain_of_failures(snapshot);

@@ -1,0 +1,67 @@
+#include "tests/query/support.hpp"
+
+// What a snapshot did not record is not answered as "none".
+
+namespace traitinfo::test {
+namespace {
+
+Result on_saved(const Words& saved_with, Words arguments) {
+  Words saving = saved_with;
+  saving.emplace_back("--json");
+  arguments.insert(arguments.end(), {"--from", "-"});
+  return traitinfo(arguments, {.input = stored("eight-gpus", saving).out});
+}
+
+TEST(Unrecorded, WhatNeedsWholeDevicesRefusesANarrowedSnapshot) {
+  for (const Words& narrowing : {Words{"-l"}, {"--prop", "ecc"}}) {
+    for (const Words& command : {Words{"devices"},
+                                 {"get", "name"},
+                                 {"check", "count==8"},
+                                 {"doctor"},
+                                 {"-d", "cuda:0"},
+                                 {"diff", golden("eight-gpus"), "-d", "cuda:0"}}) {
+      expect_refusal(on_saved(narrowing, command), "record it whole with `traitinfo --json`");
+    }
+    EXPECT_EQ(on_saved(narrowing, {"-l"}).status, 0);
+  }
+}
+
+TEST(Unrecorded, TheReportOfANarrowedSnapshotHasNoDevicesOrFindings) {
+  for (const char* form : {"--color=never", "--markdown", "--html"}) {
+    const Result result = on_saved({"--prop", "ecc"}, {form});
+    EXPECT_EQ(result.status, 0);
+    EXPECT_THAT(result.out, testing::AllOf(HasSubstr("narrowed by --prop"), HasSubstr("ECC"),
+                                           Not(HasSubstr("Findings")), Not(HasSubstr("traitinfo doctor"))));
+  }
+}
+
+TEST(Unrecorded, AnApiThatWasNotAskedIsSaidSo) {
+  for (Words command : {Words{"check", "count==0"},
+                        {"get", "name"},
+                        {"devices"},
+                        {"doctor"},
+                        {"-l"},
+                        {"--prop", "name"},
+                        {"--color=never"},
+                        {"diff", golden("eight-gpus")}}) {
+    command.insert(command.end(), {"--api", "opencl"});
+    expect_refusal(stored("v100", command), "did not record opencl; it has cuda, nvml");
+    command.back() = "opencl,cuda";
+    const Result partly = stored("v100", command);
+    EXPECT_LT(partly.status, 2);
+    EXPECT_THAT(partly.err, HasSubstr("did not record opencl;"));
+  }
+  EXPECT_THAT(stored("eight-gpus", {"doctor", "--api", "cuda"}).out, HasSubstr("Not examined: host, nvml"));
+}
+
+TEST(Unrecorded, WithoutAComputeApiNoDeviceIsKnownToBeUsable) {
+  for (const char* api : {"host", "nvml"}) {
+    expect_refusal(on_saved({"--api", api}, {"check", "count==0"}), "recorded no compute API");
+    expect_refusal(on_saved({"--api", api}, {"get", "name"}), "recorded no compute API");
+    EXPECT_EQ(on_saved({"--api", api}, {"check", "count>=8", "--all-devices"}).status, 0);
+    EXPECT_EQ(on_saved({"--api", api}, {"check", "count>=8", "--api", api}).status, 0);
+  }
+}
+
+}  // namespace
+}  // namespace traitinfo::test

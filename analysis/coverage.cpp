@@ -57,7 +57,7 @@ bool is_ruled_out(const Device& card, const std::vector<Condition>& where) {
 
 bool is_exposed_up_to(const Device& device, Rank last) {
   return !device.is_cpu() && std::ranges::any_of(device.places, [&](const Place& place) {
-    return place.api()->rank <= last && !place.is_inside_device();
+    return place.api()->rank <= last && is_selectable(place);
   });
 }
 

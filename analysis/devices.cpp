@@ -64,10 +64,12 @@ std::vector<std::string> Device::addresses_in(std::string_view api) const {
   return addresses;
 }
 
-bool Device::is_usable() const {
-  return std::ranges::any_of(places,
-                             [](const Place& place) { return place.api()->is_compute() && !place.is_inside_device(); });
+bool is_selectable(const Place& place) {
+  const bool cannot_be_opened = stopped_early(place.node()) && place.node().answers.empty();
+  return place.api()->is_compute() && !place.is_inside_device() && !cannot_be_opened;
 }
+
+bool Device::is_usable() const { return std::ranges::any_of(places, is_selectable); }
 
 std::string uuid_key(std::string_view uuid) {
   std::string key = lower_case(trimmed(uuid));

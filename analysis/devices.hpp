@@ -46,6 +46,9 @@ struct Device {
   bool is_cpu() const { return !bases.empty() && bases.front() == Basis::cpu; }
 };
 
+/// Whether a program can choose this node of a device in its API.
+bool is_selectable(const Place& place);
+
 /// The fields that find_devices() reads.
 std::vector<Field> joining_fields();
 

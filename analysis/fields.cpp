@@ -65,6 +65,18 @@ std::string_view field_known_elsewhere_as(std::string_view folded) {
   return "";
 }
 
+/// Throws if the word stands in some symbols, as "temperature" does.
+void refuse_as_part_of_symbols(std::string_view word, std::vector<std::string_view> symbols) {
+  constexpr std::size_t most_named = 3;
+  std::erase_if(symbols, [&](std::string_view symbol) { return !symbol_contains(symbol, word); });
+  if (symbols.empty() || word.size() < 3) return;
+  std::ranges::stable_sort(symbols, {}, &std::string_view::size);
+  symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
+  const std::string more = symbols.size() > most_named ? formatted(" 'traitinfo traits {}' lists more", word) : "";
+  symbols.resize(std::min(symbols.size(), most_named));
+  throw UserError(formatted("unknown field '{}': did you mean '{}'?{}", word, joined(symbols, "' or '"), more));
+}
+
 /// A partition does not take its card's values, but shares its driver's.
 const Value& symbol_at(const Place& place, std::string_view symbol, bool with_own_rows) {
   const std::vector<const Node*>& chain = place.chain();
@@ -146,6 +158,7 @@ NamedField parse_field(std::string_view text) {
   names.emplace_back("count");
   std::string_view meant = field_known_elsewhere_as(folded);
   if (meant.empty()) meant = closest(folded, names);
+  if (meant.empty()) refuse_as_part_of_symbols(typed, search.candidates);
   if (meant.empty()) meant = closest(typed, search.candidates);
   if (!meant.empty()) throw UserError(formatted("unknown field '{}': did you mean '{}'?", printable(typed), meant));
   std::erase_if(names, [](std::string_view name) { return name.starts_with("index.") || name == "count"; });

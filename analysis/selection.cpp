@@ -72,11 +72,14 @@ void list_left_out(const Place& place, const NodeSet& kept, std::vector<Excluded
 Selector parse_selector(std::string_view text) {
   Selector selector{.text = std::string(text)};
   const std::string typed = lower_case(trimmed(text));
+  if (contains(typed, ",")) refuse_selector(text, " (repeat -d for each device)");
   const std::size_t colon = typed.find(':');
   if (colon == std::string::npos) {
     selector.uuid = uuid_key(typed);
     const bool has_uuid_size = selector.uuid.size() == 32 || selector.uuid.size() == 16;
-    if (!has_uuid_size || !from_hex(selector.uuid)) refuse_selector(text);
+    const bool looks_like_uuid = typed.starts_with("gpu-") || typed.starts_with("mig-") || selector.uuid.size() == 8;
+    if (!has_uuid_size || !from_hex(selector.uuid))
+      refuse_selector(text, looks_like_uuid ? " (a UUID must be whole)" : "");
     return selector;
   }
 

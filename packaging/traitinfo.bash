@@ -40,7 +40,7 @@ _traitinfo() {
         --from) paths=1 ;;
         --timeout) choices='' ;;
         --sysroot) paths=1 ;;
-        *) if [[ $current == -* ]]; then choices='--header --unique --redact --where --all-devices --json --api --device --all-props --deep --from --timeout --sysroot --help'; else choices='name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp'; fi ;;
+        *) if [[ $current == -* ]]; then choices='--header --unique --where --all-devices --json --api --device --all-props --deep --from --timeout --sysroot --redact --help'; else choices='name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp'; fi ;;
       esac
       ;;
     'check')
@@ -51,7 +51,7 @@ _traitinfo() {
         --from) paths=1 ;;
         --timeout) choices='' ;;
         --sysroot) paths=1 ;;
-        *) if [[ $current == -* ]]; then choices='--any --where --all-devices --json --api --device --all-props --deep --from --timeout --sysroot --help'; else choices='name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp'; fi ;;
+        *) if [[ $current == -* ]]; then choices='--any --where --all-devices --json --api --device --all-props --deep --from --timeout --sysroot --redact --help'; else choices='name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp'; fi ;;
       esac
       ;;
     'doctor')
@@ -87,7 +87,7 @@ _traitinfo() {
         --prop) choices='' ;;
         --ignore) choices='' ;;
         --color) choices='auto always never' ;;
-        *) if [[ $current == -* ]]; then choices='--baseline --min-group --show --json --api --prop --ignore --color --help'; else paths=1; fi ;;
+        *) if [[ $current == -* ]]; then choices='--baseline --min-group --show --json --api --prop --ignore --redact --color --help'; else paths=1; fi ;;
       esac
       ;;
     'replay')

@@ -38,7 +38,6 @@ complete -c traitinfo -n '__traitinfo_has_no_command' -a get -d 'Print values as
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -f -a 'name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp'
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -l header -d 'begin with a line of field names'
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -l unique -d 'leave out lines that repeat an earlier one'
-complete -c traitinfo -n '__fish_seen_subcommand_from get' -l redact -d 'replace host and user names, serials and UUIDs'
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -l where -r -f -a 'name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp' -d 'only the devices on which this holds'
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -l all-devices -d 'also CPUs, and cards that no compute API exposes'
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -l json -d 'print the result as JSON'
@@ -49,6 +48,7 @@ complete -c traitinfo -n '__fish_seen_subcommand_from get' -l deep -d 'also what
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -l from -r -F -d 'read a snapshot (- is stdin) in place of this machine'
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -l timeout -r -f -d 'how long one driver call may take (default 30); collection ends within three times that'
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -l sysroot -r -F -d 'read /sys, /proc, /dev and /etc facts under DIR'
+complete -c traitinfo -n '__fish_seen_subcommand_from get' -l redact -d 'replace host and user names, serials and UUIDs'
 complete -c traitinfo -n '__fish_seen_subcommand_from get' -s h -l help -d 'show this help'
 
 complete -c traitinfo -n '__traitinfo_has_no_command' -a check -d 'Test every GPU and accelerator, and answer by exit status.'
@@ -64,6 +64,7 @@ complete -c traitinfo -n '__fish_seen_subcommand_from check' -l deep -d 'also wh
 complete -c traitinfo -n '__fish_seen_subcommand_from check' -l from -r -F -d 'read a snapshot (- is stdin) in place of this machine'
 complete -c traitinfo -n '__fish_seen_subcommand_from check' -l timeout -r -f -d 'how long one driver call may take (default 30); collection ends within three times that'
 complete -c traitinfo -n '__fish_seen_subcommand_from check' -l sysroot -r -F -d 'read /sys, /proc, /dev and /etc facts under DIR'
+complete -c traitinfo -n '__fish_seen_subcommand_from check' -l redact -d 'replace host and user names, serials and UUIDs'
 complete -c traitinfo -n '__fish_seen_subcommand_from check' -s h -l help -d 'show this help'
 
 complete -c traitinfo -n '__traitinfo_has_no_command' -a doctor -d 'Say why a device is missing or unhealthy, and how to fix it.'
@@ -104,6 +105,7 @@ complete -c traitinfo -n '__fish_seen_subcommand_from fleet' -l json -d 'print t
 complete -c traitinfo -n '__fish_seen_subcommand_from fleet' -l api -r -f -a 'host cuda nvml hsa level-zero opencl sycl openmp' -d 'compare only these APIs, such as cuda,nvml'
 complete -c traitinfo -n '__fish_seen_subcommand_from fleet' -l prop -r -f -d 'compare only symbols that contain TEXT'
 complete -c traitinfo -n '__fish_seen_subcommand_from fleet' -l ignore -r -f -d 'do not compare symbols that contain TEXT'
+complete -c traitinfo -n '__fish_seen_subcommand_from fleet' -l redact -d 'replace host and user names, serials and UUIDs'
 complete -c traitinfo -n '__fish_seen_subcommand_from fleet' -l color -r -f -a 'auto always never' -d 'auto, always or never; auto is on a terminal, unless NO_COLOR is set'
 complete -c traitinfo -n '__fish_seen_subcommand_from fleet' -s h -l help -d 'show this help'
 

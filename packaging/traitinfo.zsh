@@ -24,7 +24,6 @@ case $((CURRENT > 2)):$words[2] in
     _arguments -S \
       '--header[begin with a line of field names]' \
       '--unique[leave out lines that repeat an earlier one]' \
-      '--redact[replace host and user names, serials and UUIDs]' \
       '*--where=[only the devices on which this holds]:CONDITION:_values -s , value name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp' \
       '--all-devices[also CPUs, and cards that no compute API exposes]' \
       '--json[print the result as JSON]' \
@@ -37,6 +36,7 @@ case $((CURRENT > 2)):$words[2] in
       '--from=[read a snapshot (- is stdin) in place of this machine]:FILE:_files' \
       '--timeout=[how long one driver call may take (default 30); collection ends within three times that]:SECONDS: ' \
       '--sysroot=[read /sys, /proc, /dev and /etc facts under DIR]:DIR:_files -/' \
+      '--redact[replace host and user names, serials and UUIDs]' \
       '--help[show this help]' \
       '-h[show this help]' \
       '*:FIELD...:_values -s , value name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp'
@@ -58,6 +58,7 @@ case $((CURRENT > 2)):$words[2] in
       '--from=[read a snapshot (- is stdin) in place of this machine]:FILE:_files' \
       '--timeout=[how long one driver call may take (default 30); collection ends within three times that]:SECONDS: ' \
       '--sysroot=[read /sys, /proc, /dev and /etc facts under DIR]:DIR:_files -/' \
+      '--redact[replace host and user names, serials and UUIDs]' \
       '--help[show this help]' \
       '-h[show this help]' \
       '*:CONDITION...:_values -s , value name vendor type arch memory compute_units clock pci uuid parent numa driver apis index.cuda index.nvml index.hsa index.level-zero index.opencl index.sycl index.openmp'
@@ -112,6 +113,7 @@ case $((CURRENT > 2)):$words[2] in
       '*--api=[compare only these APIs, such as cuda,nvml]:LIST:_values -s , value host cuda nvml hsa level-zero opencl sycl openmp' \
       '*--prop=[compare only symbols that contain TEXT]:TEXT: ' \
       '*--ignore=[do not compare symbols that contain TEXT]:TEXT: ' \
+      '--redact[replace host and user names, serials and UUIDs]' \
       '--color=[auto, always or never; auto is on a terminal, unless NO_COLOR is set]:WHEN:_values -s , value auto always never' \
       '--help[show this help]' \
       '-h[show this help]' \

@@ -50,6 +50,10 @@ const Command& take_command(std::vector<std::string>& words) {
   for (const Command& other : all_commands()) {
     if (option_spelled(other, word) != nullptr) owners.push_back(formatted("`{}`", full_name(other)));
   }
+  if (contains(command.operands, " -- ")) {
+    throw UserError(formatted("`{0}` has no option {1}; if it is the command's, put -- first: {0} {2}",
+                              full_name(command), word, command.operands));
+  }
   if (!owners.empty()) {
     throw UserError(
         formatted("`{}` has no option {}; it belongs to {}", full_name(command), word, joined(owners, ", ")));
@@ -104,6 +108,10 @@ Invocation parse_command_line(std::vector<std::string> words) {
 
   std::vector<Option> options = command.options;
   options.insert(options.end(), {help_option, version_option});
+  if (const Option* last = reversed.empty() ? nullptr : option_spelled(command, reversed.front());
+      last != nullptr && !last->value.empty()) {
+    throw UserError(formatted("{} needs {}: {}", reversed.front(), last->value, last->help));
+  }
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();

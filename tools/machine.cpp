@@ -75,6 +75,9 @@ Snapshot read_live(const Arguments& arguments, const Needs& needs, const std::ve
 Snapshot read_stored(const Arguments& arguments, const std::string& file) {
   if (arguments.has("sysroot")) throw UserError("--sysroot is for this machine, and --from reads another; choose one");
   Snapshot snapshot = load_snapshot(file);
+  if (snapshot.is_incomplete) {
+    complain(formatted("{} is from a listing that ends early, so it may lack devices", input_name(file)));
+  }
   for (const char* option : widening_options) {
     const auto is_it = [&](const KeyedValue& recorded) { return recorded.key == option; };
     if (!arguments.has(option) || std::any_of(snapshot.options.begin(), snapshot.options.end(), is_it)) continue;

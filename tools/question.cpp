@@ -95,7 +95,8 @@ std::vector<Option> with_question_options(std::vector<Option> own) {
                          option::deep,
                          option::from,
                          option::timeout,
-                         option::sysroot});
+                         option::sysroot,
+                         option::redact});
   return own;
 }
 

@@ -102,6 +102,8 @@ struct Snapshot {
   std::string tool = {};
   /// The format that it was imported from, if it was.
   std::string imported_from = {};
+  /// An imported listing ended early, so devices may be missing.
+  bool is_incomplete = false;
   /// The options that limited or widened it.
   Value::Record options = {};
   /// The variables that affect drivers, those that were set.

@@ -22,7 +22,7 @@ constexpr std::string_view import_hint = "`traitinfo import` reads the saved out
 // The document alone: without a BOM, or the prompt, banner or Markdown fence that people paste around it.
 std::string_view document_in(std::string_view text) {
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  if (is_utf16_or_binary(text)) throw UserError(std::string(utf16_refusal));
+  if (is_utf16_or_binary(text)) throw UserError(binary_refusal(text));
   // Other tools' JSON is often not valid, and mending it would not help.
   const bool may_be_ours = contains(text, "\"traitinfo\"") || !contains(text, "\"platforms\"");
   if (trimmed(text).empty() || (trimmed(text).starts_with('{') && may_be_ours)) return text;
@@ -114,6 +114,9 @@ Snapshot parse_snapshot(std::string_view text) {
       snapshot.tool = take_text(member);
     } else if (member.key == "imported_from") {
       snapshot.imported_from = take_text(member);
+    } else if (member.key == "incomplete") {
+      if (!member.value.boolean().has_value()) throw UserError("\"incomplete\" must be true or false");
+      snapshot.is_incomplete = member.value.is_set();
     } else if (member.key == "options") {
       snapshot.options = take_record(member);
     } else if (member.key == "environment") {
@@ -144,6 +147,7 @@ Value to_value(const Snapshot& snapshot) {
   Value::Record document = {
       {"format", "traitinfo"}, {"version", snapshot_version}, {"host", snapshot.host}, {"tool", snapshot.tool}};
   if (!snapshot.imported_from.empty()) document.push_back({"imported_from", snapshot.imported_from});
+  if (snapshot.is_incomplete) document.push_back({"incomplete", true});
   document.push_back({"options", snapshot.options});
   document.push_back({"environment", snapshot.environment});
   document.insert(document.end(), snapshot.unknown.begin(), snapshot.unknown.end());

@@ -75,7 +75,7 @@ const Answer* status_ok() {
 
 Extent extent_of(const Snapshot& snapshot) {
   const Value options = snapshot.options;
-  const bool some_devices = options["device"].is_set();
+  const bool some_devices = options["device"].is_set() || snapshot.is_incomplete;
   return {some_devices,
           some_devices || options["prop"].is_set() || options["list"].is_set() || !snapshot.imported_from.empty(),
           options["deep"].is_set(), options["all-props"].is_set() || options["always-all-props"].is_set(),

@@ -146,7 +146,18 @@ std::string how_to_be_admitted(const Examination& exam, const Need& need) {
                    user.is_set() ? shell_word(user.text()) : "\"$USER\"");
 }
 
+/// An import has no facts about files, only what rocminfo said of this one.
+void raise_for_imported_kfd(Examination& exam, std::string_view cause, std::string summary, std::string fix) {
+  const Node& hsa = exam.api("hsa");
+  if (!hsa.failure || !contains(hsa.failure->name, "/dev/kfd") || !contains(hsa.failure->detail, cause)) return;
+  exam.explain_vendor("AMD");
+  exam.raise(std::move(summary), {failure_line(hsa)}, std::move(fix));
+}
+
 void device_file_refused(Examination& exam) {
+  raise_for_imported_kfd(exam, "Permission denied", "rocminfo was not allowed to open /dev/kfd",
+                         "Join the group that `ls -l /dev/kfd` shows, usually with `sudo usermod -aG render,video "
+                         "\"$USER\"`, and log in again. Start a container with `--group-add` and that group's number.");
   // Files with one errno, group and mode have one remedy.
   std::map<std::string, std::vector<Need>> alike;
   for (const Need& need : unmet_needs(exam)) {
@@ -161,6 +172,9 @@ void device_file_refused(Examination& exam) {
 }
 
 void device_file_blocked(Examination& exam) {
+  raise_for_imported_kfd(
+      exam, "not permitted", "A device cgroup kept rocminfo from /dev/kfd",
+      "Start a container with `--device /dev/kfd --device /dev/dri`, or ask the batch system for a GPU.");
   std::vector<Need> needs = unmet_needs(exam);
   std::erase_if(needs,
                 [](const Need& need) { return need.file == nullptr || (*need.file)["file.access"].text() != "EPERM"; });
@@ -187,6 +201,9 @@ std::string how_to_create(const Need& need) {
 }
 
 void device_file_missing(Examination& exam) {
+  raise_for_imported_kfd(exam, "No such file", "rocminfo found no /dev/kfd",
+                         "Start a container with `--device /dev/kfd --device /dev/dri`. Elsewhere: " +
+                             how_to_create({.path = "/dev/kfd", .vendor = "AMD"}));
   std::map<std::string, std::vector<Need>> by_remedy;
   for (const Need& need : unmet_needs(exam)) {
     if (need.file == nullptr)

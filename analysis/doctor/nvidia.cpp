@@ -166,7 +166,7 @@ struct Hint {
 constexpr Hint cuda_hints[] = {
   {2,   2,   "CUDA reserves a large address range. Lift the limit with `ulimit -v unlimited`; under AddressSanitizer set `ASAN_OPTIONS=protect_shadow_gap=0`."},
   {3,   3,   "The kernel driver could not start a GPU; `sudo dmesg | grep NVRM` says why."},
-  {35,  36,  "Update the NVIDIA driver."},
+  {35,  36,  "The NVIDIA driver is missing, or older than the CUDA release that the program needs. Update it, or build the program with an older toolkit."},
   {46,  46,  "Another process holds the GPU in exclusive mode, or compute is prohibited. `sudo nvidia-smi -c DEFAULT` lifts both."},
   {101, 101, "A GPU is faulty or unsupported. Find it with `sudo dmesg | grep NVRM`, and leave it out of CUDA_VISIBLE_DEVICES."},
   {102, 102, "This vGPU has no licence. Check `systemctl status nvidia-gridd` and its client token."},

@@ -314,6 +314,15 @@ void rusticl_not_enabled(Examination& exam) {
                                    : formatted("Run `export RUSTICL_ENABLE={}`.", joined(names, ","))));
 }
 
+// A live run knows the registrations, and the rules above give the cause.
+void imported_no_platform(Examination& exam) {
+  if (exam.snapshot().imported_from.empty() || !exam.is_installed("opencl")) return;
+  if (!exam.api("opencl").children_of("platform").empty()) return;
+  exam.raise("clinfo found no OpenCL platform", {"its output does not say why"},
+             "Install the OpenCL driver of the device's vendor. If it is installed, run `traitinfo doctor` on that "
+             "machine, which checks each file in /etc/OpenCL/vendors and the access to the device.");
+}
+
 // clang-format off
 constexpr Rule opencl_table[] = {
   {"icd-crlf",               Severity::error,   "An `.icd` file ends in CRLF. This and the next five are notes when the file is for a vendor with no GPU in the machine.", icd_crlf},
@@ -329,6 +338,7 @@ constexpr Rule opencl_table[] = {
   {"icd-unregistered",       Severity::error,   "A driver is installed and no `.icd` file names it. A note unless OpenCL misses a GPU for it.", icd_unregistered},
   {"opencl-loader-old",      Severity::warning, "The loader is of an older OpenCL version than a platform.", loader_old},
   {"rusticl-not-enabled",    Severity::warning, "`RUSTICL_ENABLE` lacks the driver for a GPU. A note for a display GPU, or one that has another runtime.", rusticl_not_enabled},
+  {"opencl-no-platform",     Severity::warning, "An imported clinfo listing has no platform.", imported_no_platform},
 };
 // clang-format on
 

@@ -37,7 +37,7 @@ void Splitter::add_line(std::string_view line) {
   // After a first snapshot, the zeros that a crash leaves in a file cost only their line.
   const bool is_binary =
       begun_ == 0 && (is_utf16_or_binary(line) || (!line.starts_with('{') && contains(line, {"\0", 1})));
-  if (is_binary) return give_up(std::string(utf16_refusal));
+  if (is_binary) return give_up(binary_refusal(line));
   // Files that were joined may each have had one.
   if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
   if (line.ends_with('\r')) line.remove_suffix(1);
@@ -120,14 +120,15 @@ void Splitter::finish(const std::string& cause) {
   const bool has_hosts = senders_.size() > senders_.count("");
   for (auto& [host, remark] : remarks_) {
     if (!has_hosts || senders_.contains(host)) continue;
-    rest.push_back({remark.origin, "", "it sent no snapshot, but: " + remark.refusal});
+    rest.push_back({remark.origin, "", formatted("it sent no snapshot{}{}", before_remark, remark.refusal)});
   }
   std::ranges::sort(rest, {}, [](const SnapshotText& snapshot) { return snapshot.origin.line; });
   std::ranges::move(rest, std::back_inserter(ready_));
   if (begun_ == 0) {
     std::string refusal = has_text_ ? "it holds no snapshot from `traitinfo --json`" : "it is empty";
     const auto remark = remarks_.begin();
-    if (remark != remarks_.end()) refusal += formatted(", but: {}: {}", remark->first, remark->second.refusal);
+    if (remark != remarks_.end())
+      refusal += formatted("{}{}: {}", before_remark, remark->first, remark->second.refusal);
     ready_.push_back({{.file = file_}, "", refusal});
   }
   if (begun_ <= 1 && ready_.size() == 1 && !has_hosts) ready_.front().origin.line = 0;

@@ -10,6 +10,9 @@
 
 namespace traitinfo {
 
+/// In a refusal, this stands before the text that came in place of a snapshot.
+inline constexpr std::string_view before_remark = ", but: ";
+
 /// The text of one snapshot, or why a node has none.
 struct SnapshotText {
   Origin origin = {};

@@ -52,12 +52,26 @@ class HumanClinfoReader {
     has_bits_ = false;
   }
 
+  /// After `grep`, the names under "NULL platform behavior" have lost that heading. They are indented further, which
+  /// leaves a gap before the value that is two blanks narrower.
+  bool is_repeated_name(std::string_view line) {
+    for (auto& [label, first_column] : name_columns_) {
+      const auto name = after_label(line, label);
+      if (!name || name->empty()) continue;
+      const std::size_t column = line.size() - name->size();
+      if (first_column == 0) first_column = column;
+      return column + 2 == first_column && column > 2 * label.size();
+    }
+    return false;
+  }
+
   bool read_structure(std::string_view line) {
     if (const auto platforms = after_label(line, "Number of platforms")) {
       tree_.announce_platforms(*platforms);
     } else if (line == "NULL platform behavior" || line == "ICD loader properties") {
       is_past_devices_ = true;
-    } else if (is_past_devices_) {
+    } else if (is_past_devices_ || is_repeated_name(line)) {
+      is_past_devices_ = true;
       return false;
     } else if (const auto name = after_label(line, "Platform Name")) {
       tree_.name_platform(*name);
@@ -146,6 +160,7 @@ class HumanClinfoReader {
 
   OpenclTree tree_;
   bool is_past_devices_ = false;
+  std::pair<std::string_view, std::size_t> name_columns_[2] = {{"Platform Name", 0}, {"Device Name", 0}};
   Open open_ = Open::nothing;
   std::string_view open_symbol_;
   bool has_bits_ = false;

@@ -27,8 +27,10 @@ std::string_view json_key_at(std::string_view text) {
 }
 
 Sign clinfo_json_sign(std::string_view line) {
+  if (const std::size_t at = line.find("\"platforms\""); at != std::string_view::npos) {
+    if (!json_key_at(line.substr(at)).empty()) return Sign::head;
+  }
   const std::string_view key = json_key_at(line.starts_with('"') ? line : after_part(line, "{").value_or(""));
-  if (key == "platforms") return Sign::head;
   return key == "CL_PLATFORM_NAME" || key == "CL_DEVICE_NAME" ? Sign::body : Sign::none;
 }
 

@@ -58,11 +58,13 @@ bool read_peer_line(Node& root, std::string_view text) {
   return put_text(add_node(cuda::api, *device, "peer", peer->index), "cuDeviceCanAccessPeer", verdict);
 }
 
-// The code is left out: it is usually the runtime library's, whose numbers are not the driver's.
-void record_start_failure(Node& root, std::string_view function, std::string_view cause) {
+void record_start_failure(Node& root, std::string_view returned, std::string_view cause) {
   root.status =
       contains(cause, "no CUDA-capable device") || contains(cause, "NO_DEVICE") ? Status::no_device : Status::failed;
-  root.failure = Error{.name = std::string(cause), .call = std::string(function)};
+  root.failure = Error{.name = std::string(cause), .call = std::string(failed_function(returned))};
+  // The runtime's codes are the driver's, but for these two from before CUDA 10.1: "unknown" and "no device".
+  const auto code = numbered(after_part(returned, " returned ").value_or(""), "");
+  if (code && code != 30U && code != 38U) root.failure->code = *code;
 }
 
 class DeviceQueryReader {
@@ -77,7 +79,7 @@ class DeviceQueryReader {
     }
     if (const auto peers = after_part(line, "Peer access from ")) return read_peer_line(root, *peers);
     if (!failed_function(previous).empty() && line.starts_with("->")) {
-      record_start_failure(root, failed_function(previous), trimmed(line.substr(2)));
+      record_start_failure(root, previous, trimmed(line.substr(2)));
       return true;
     }
     if (line.starts_with("Detected ") || (line.starts_with("There ") && contains(line, "CUDA"))) {
@@ -98,8 +100,7 @@ class DeviceQueryReader {
     Node& root = tree_.root();
     if (root.children.empty() && root.status == Status::ok) return;
     if (announced_ > root.children.size()) {
-      listing.notes.push_back(formatted("deviceQuery's listing is incomplete: it has {} of {}", root.children.size(),
-                                        counted(announced_, "device")));
+      listing.shortfall = formatted("it has {} of {}", root.children.size(), counted(announced_, "device"));
     }
     listing.apis.push_back(std::move(root));
   }

@@ -136,7 +136,7 @@ std::optional<Line> take_cut_line(std::string_view text, std::vector<Line>& line
 void check_importable(std::string_view text) {
   if (text.size() > max_import_bytes) throw UserError(size_refusal(max_import_bytes));
   if (trimmed(text).empty()) throw UserError("it is empty");
-  if (is_utf16_or_binary(text)) throw UserError(std::string(utf16_refusal));
+  if (is_utf16_or_binary(text)) throw UserError(binary_refusal(text));
   if (contains(text, "\"traitinfo\"") && contains(text, "\"apis\"")) {
     throw UserError("it is a snapshot already; read it with --from");
   }
@@ -153,7 +153,10 @@ void check_importable(std::string_view text) {
 void account_for(Run& run, bool is_used, Imported& result) {
   if (is_used) {
     result.understood += run.understood;
-    result.notes.insert(result.notes.end(), run.listing.notes.begin(), run.listing.notes.end());
+    if (!run.listing.shortfall.empty()) {
+      result.notes.push_back(formatted("{}'s listing is incomplete: {}", run.reader->name, run.listing.shortfall));
+      result.snapshot.is_incomplete = true;
+    }
   } else if (!run.listing.apis.empty()) {
     result.notes.push_back(formatted("the {} listing from line {} is left out for a fuller one; import it on its own",
                                      run.reader->name, run.first_line));

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "analysis/import/cuda_tree.hpp"
@@ -12,10 +13,19 @@
 namespace traitinfo::importing {
 namespace {
 
-bool is_omp_heading(std::string_view line) { return numbered(line, "Device (", "):").has_value(); }
+/// A prompt or a driver's banner may stand before it.
+bool is_omp_heading(std::string_view line) {
+  return numbered(line.substr(std::min(line.rfind("Device ("), line.size())), "Device (", "):").has_value();
+}
+
+/// One of the first rows of each device, where the heading is lost.
+bool is_omp_opening_row(std::string_view line) {
+  const bool names_plugin = line.starts_with("CUDA ") || line.starts_with("HSA ");
+  return line.starts_with("HSA Runtime Version") || (names_plugin && contains(line, " Device Number"));
+}
 
 Sign omp_device_info_sign(std::string_view line) {
-  if (is_omp_heading(line)) return Sign::body;
+  if (is_omp_heading(line) || is_omp_opening_row(line)) return Sign::body;
   return line.starts_with("Device Name") ? Sign::inner : Sign::none;
 }
 

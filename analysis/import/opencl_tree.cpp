@@ -140,9 +140,9 @@ void OpenclTree::finish(Listing& listing) {
   std::size_t devices = 0;
   for (const Node& listed : root_.children) devices += listed.children_of("device").size();
   if (announced_platforms_ > next_ || announced_devices_ > devices) {
-    listing.notes.push_back(formatted("clinfo's listing is incomplete: it ends after {} of {}, in platform {} of {}",
-                                      devices, counted(announced_devices_, "announced device"), next_,
-                                      announced_platforms_.value_or(root_.children.size())));
+    listing.shortfall = formatted("it ends after {} of {}, in platform {} of {}", devices,
+                                  counted(announced_devices_, "announced device"), next_,
+                                  announced_platforms_.value_or(root_.children.size()));
   }
   if (root_.children.empty()) root_.status = Status::no_device;
   // On macOS and phones clinfo reports an old loader where there is none.

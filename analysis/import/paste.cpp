@@ -15,7 +15,10 @@ constexpr std::pair<std::string_view, std::string_view> page_spellings[] = {
     {"\xEF\xBB\xBF", ""}, {"\xC2\xA0", " "}, {"\xE2\x80\x9C", "\""}, {"\xE2\x80\x9D", "\""}, {"\xE2\x80\xA6", "..."},
     {"&nbsp;", " "}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&amp;", "&"},
     {"<pre>", ""}, {"</pre>", ""}, {"<code>", ""}, {"</code>", ""}, {"<br>", ""}, {"<br/>", ""}, {"<br />", ""},
+    {"<p>", ""}, {"</p>", ""}, {"<details>", ""}, {"</details>", ""}, {"<summary>", ""}, {"</summary>", ""},
     {{"\0", 1}, ""}, {"[code]", ""}, {"[/code]", ""},
+    // Markdown's escapes, from editors that show it as rich text.
+    {"\\_", "_"}, {"\\[", "["}, {"\\]", "]"}, {"\\*", "*"}, {"\\#", "#"}, {"\\<", "<"}, {"\\>", ">"},
     // ESC as `cat -v`, browsers and editors show it.
     {"^[[", "\x1B["}, {"\xE2\x90\x9B[", "\x1B["}, {"\xEF\xBF\xBD[", "\x1B["},
 };
@@ -95,6 +98,8 @@ std::string_view without_fence(std::string_view line) {
 
 std::vector<Line> pasted_lines(std::string_view text) {
   std::string plain = contains(text, "\n") ? std::string(text) : replaced(text, "\r", "\n");
+  // JSON that a log quotes as a string.
+  if (contains(plain, R"(\"platforms\")")) plain = replaced(replaced(plain, "\\\"", "\""), "\\n", " ");
   for (const auto& [spelled, meant] : page_spellings) plain = replaced(plain, spelled, meant);
   plain = valid_utf8(plain);
 

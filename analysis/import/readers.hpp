@@ -16,7 +16,8 @@ struct Listing {
   std::vector<Line> lines = {};
   /// What the reader found: nothing, if the lines were not its tool's after all.
   std::vector<Node> apis = {};
-  std::vector<std::string> notes = {};
+  /// How the reader can tell that the text ends early; "" if it cannot.
+  std::string shortfall = {};
 };
 
 /// What a line says about the tool that printed it.

@@ -102,7 +102,7 @@ void read_rocminfo(Listing& listing) {
   }
   Node& root = tree.root();
   if (root.children.empty() && !root.failure && root.find("HSA_SYSTEM_INFO_VERSION_MAJOR") == nullptr) return;
-  if (!is_done && !root.failure) listing.notes.emplace_back("rocminfo's listing is incomplete: it has no last line");
+  if (!is_done && !root.failure) listing.shortfall = "it has no last line";
   for (Node& agent : root.children) drop_inapplicable(root, agent);
   number_gpus(root);
   listing.apis.push_back(std::move(root));

@@ -1,11 +1,10 @@
 #include "backends/system/surroundings.hpp"
 
-#include <sys/utsname.h>
-
 #include <algorithm>
 #include <map>
 
 #include "backends/system/files.hpp"
+#include "backends/system/os.hpp"
 #include "backends/system/platform.hpp"
 #include "traits/text.hpp"
 
@@ -28,9 +27,8 @@ std::string host_name() {
   for (const char* file : {"/proc/sys/kernel/hostname", "/etc/hostname"}) {
     if (const auto name = sysroot().empty() ? std::nullopt : read_line(file)) return *name;
   }
-  utsname names{};
-  ::uname(&names);
-  return names.nodename;
+  // Empty under a sysroot, whose machine is not this one.
+  return running_kernel().host;
 }
 
 Value::Record driver_variables(const std::vector<const Api*>& apis) {

@@ -79,6 +79,10 @@ std::vector<Fault> parse_faults(std::string_view text) {
   return faults;
 }
 
+std::string match_marker(std::string_view faults_file, std::size_t position) {
+  return formatted("{}.{}.matched", faults_file, position);
+}
+
 std::string trace_line(const Call& call) {
   Value::Record record = {{"api", call.api}, {"call", call.function}, {"node", call.node}};
   if (!call.symbols.empty()) record.push_back({"symbol", call.symbols.front()});

@@ -55,6 +55,9 @@ struct Fault {
 /// A JSON array of faults, as docs/replay.md describes them. Throws UserError.
 std::vector<Fault> parse_faults(std::string_view text);
 
+/// The file that a mock creates when the fault at this position first matches a call.
+std::string match_marker(std::string_view faults_file, std::size_t position);
+
 /// A line of the trace: the conditions of a fault that would match this call.
 std::string trace_line(const Call& call);
 

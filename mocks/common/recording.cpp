@@ -18,6 +18,7 @@ namespace traitinfo::mock {
 struct Recording::State {
   Node root;
   std::vector<Fault> faults;
+  std::string faults_file;
   std::string trace_file;
   // Only when a fault or the trace needs them.
   std::unordered_map<const Node*, std::string> paths;
@@ -32,8 +33,10 @@ struct Recording::State {
       write_all(file, trace_line(call));
       ::close(file);
     }
-    for (const Fault& fault : faults) {
+    for (std::size_t position = 0; position < faults.size(); ++position) {
+      const Fault& fault = faults[position];
       if (!fault.matches(call)) continue;
+      ::close(::open(match_marker(faults_file, position).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
       carry_out(fault);
       if (fault.action == Action::error || fault.action == Action::size) outcome = {fault.code, fault.size};
     }
@@ -73,7 +76,7 @@ std::string Outcome::text(std::size_t capacity) const {
 }
 
 Recording::Recording(std::string_view api)
-    : state_(new State{{.kind = std::string(api), .status = Status::absent}, {}, {}, {}}) {
+    : state_(new State{{.kind = std::string(api), .status = Status::absent}, {}, {}, {}, {}}) {
   try {
     const char* snapshot_file = std::getenv(snapshot_variable);
     for (Node& node : snapshot_file != nullptr ? load_snapshot(snapshot_file).apis : std::vector<Node>()) {
@@ -81,6 +84,7 @@ Recording::Recording(std::string_view api)
     }
     if (const char* file = std::getenv(faults_variable)) {
       state_->faults = parse_faults(read_input(file, max_snapshot_bytes));
+      state_->faults_file = file;
     }
   } catch (const UserError& error) {
     write_all(STDERR_FILENO, formatted("traitinfo's mock of {}: {}\n", api, printable(error.what())));

@@ -75,5 +75,12 @@ TEST_F(Replay, RefusesAFaultThatItCannotCarryOut) {
   }
 }
 
+TEST_F(Replay, NamesAFaultThatMatchedNoCall) {
+  const Result result = replay_traitinfo(golden("v100"), {"-l"}, R"([{"call": "cuInit", "action": "crash"},
+                                                                     {"call": "cuInti", "action": "crash"}])");
+  EXPECT_THAT(result.err, testing::HasSubstr("fault 2 matched no call"));
+  EXPECT_THAT(result.err, testing::Not(testing::HasSubstr("fault 1")));
+}
+
 }  // namespace
 }  // namespace traitinfo::test

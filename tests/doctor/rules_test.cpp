@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "analysis/import/import.hpp"
 #include "formatters/findings.hpp"
 #include "tests/doctor/machine.hpp"
 #include "tests/support/run.hpp"
@@ -261,6 +262,7 @@ std::vector<Snapshot> every_scenario() {
                            start_up_scenarios, opencl_scenarios, device_scenarios}) {
     for (const Scenario& scenario : group()) snapshots.push_back(scenario.machine.snapshot());
   }
+  snapshots.push_back(import_text("Number of platforms 0\n").snapshot);
   return snapshots;
 }
 

@@ -180,10 +180,11 @@ TEST_F(Diff, APlatformThatLostTheSelectedDeviceIsNotLost) {
 }
 
 TEST_F(Diff, ASelectorFindsADeviceAtAnotherAddressOrWithNone) {
-  replace_everywhere("0000:db:", "0000:dc:");
+  before.apis = after.apis = {api_of(before, "nvml")};
   replace_everywhere("0000:DB:", "0000:DC:");
+  ASSERT_NE(before.apis, after.apis);
   after.host = "twin";
-  EXPECT_THAT(changes({"-d", "nvml:7", "--api", "nvml"}), IsEmpty());
+  EXPECT_THAT(changes({"-d", "nvml:7"}), IsEmpty());
   start_from("embedded-gpus");
   std::swap(children("opencl")[0].index, children("opencl")[1].index);
   EXPECT_THAT(changes({"-d", "0:0"}), IsEmpty());

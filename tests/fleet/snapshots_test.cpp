@@ -60,7 +60,7 @@ TEST_F(SentSnapshot, IsRefusedWithItsNameAndTheCause) {
   expect_refusal(wide, "UTF-16");
   expect_refusal(replaced(plain, "hopper01", R"(\udc00)"), "not UTF-8");
   expect_refusal("", "it is empty");
-  EXPECT_THAT(traitinfo({"fleet"}, {.input = std::string("\x1f\x8b\n8: \0\n{\n", 10)}).err, HasSubstr("binary"));
+  EXPECT_THAT(traitinfo({"fleet"}, {.input = std::string("\x1f\x8b\n8: \0\n{\n", 10)}).err, HasSubstr("compressed"));
   expect_refusal(" \r\n", "it is empty");
   expect_refusal(plain.substr(0, 3000), "cut short");
   expect_refusal(indented.substr(0, 3000), "cut short");

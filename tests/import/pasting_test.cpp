@@ -33,6 +33,8 @@ std::vector<std::pair<std::string, std::string>> pastes_of(const std::string& te
       {"quoted", wrap("> ", "")},
       {"in a CI log", with_each_line(text, [&](auto line) { return formatted("12:00:{}Z [gpu] {}", ++second, line); })},
       {"in HTML", "<pre>" + replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), "\"", "&quot;") + "</pre>"},
+      {"folded", "<details><summary>Output</summary><p>\n" + std::string(trimmed(text)) + "</p></details>\n"},
+      {"with Markdown's escapes", replaced(replaced(text, "_", "\\_"), "[", "\\[")},
       {"no last newline", std::string(trimmed(text))},
       {"among prose", "Hi! Local memory size seems off.\n```console\nme@box:~$ ./tool\n" + text +
                           "me@box:~$\n```\nDriver Version: 1.2\nName: Sam\nThanks\n"},
@@ -65,6 +67,8 @@ TEST_P(Pasting, ChangesNothing) {
 
 TEST_P(Pasting, SurvivesBannersAndCollapsedBlanks) {
   if (GetParam().is_json) {
+    EXPECT_TRUE(import_text("{\"log\": \"" + replaced(replaced(text_, "\"", "\\\""), "\n", "\\n") + "\"}").snapshot ==
+                clean_);
     EXPECT_TRUE(import_text(replaced(text_, ", \"CL_DEVICE_MAX", ",MESA: warning: \"x\n \"CL_DEVICE_MAX")).snapshot ==
                 clean_);
     return;
@@ -131,6 +135,17 @@ TEST(OnePaste, TwoToolsMakeOneMachine) {
   const Device first = find_devices(both).front();
   EXPECT_EQ(first.places.size(), 2U);
   EXPECT_EQ(first.field(Field::pci).text(), address);
+}
+
+TEST(OnePaste, GrepMakesNoDeviceOfTheNullPlatformsNames) {
+  const std::string platform = formatted("{:48}P\n", "Platform Name");
+  const std::string device = formatted("{:48}G\n", "Device Name");
+  const std::string repeated = formatted("{:46}G\n", "Device Name");
+  for (const std::string& text :
+       {device + device + repeated + repeated,
+        platform + platform + device + device + formatted("{:46}P\n", "Platform Name") + repeated}) {
+    EXPECT_EQ(find_devices(import_text(text).snapshot).size(), 2U) << text;
+  }
 }
 
 TEST(OnePaste, OfTwoRunsTheFullerIsKept) {

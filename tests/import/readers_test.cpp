@@ -1,5 +1,6 @@
 // Each tool's spellings and quirks, on made-up listings.
 
+#include "analysis/doctor/doctor.hpp"
 #include "tests/import/support.hpp"
 
 namespace traitinfo::test {
@@ -55,6 +56,25 @@ TEST(OmpDeviceInfo, GivesCudaAndHsaDevices) {
                 {"hsa/agent0/isa0/HSA_ISA_INFO_NAME", "\"amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-\""}});
   EXPECT_THAT(shown_at(imported.snapshot, "hsa/agent0/pool0/HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS"),
               testing::ContainsRegex("KERNARG.*FINE_GRAINED"));
+}
+
+TEST(OmpDeviceInfo, DoesWithoutItsFirstHeading) {
+  const std::string text = file_text(source_path("tests/import/samples/omp-device-info.txt"));
+  const std::size_t name = text.rfind('\n', text.find("Device Number"));
+  for (const std::string& changed : {"warning: no newline " + text.substr(text.find("Device (")), text.substr(name)}) {
+    EXPECT_EQ(shown_at(import_text(changed).snapshot, "cuda/device0/CU_DEVICE_ATTRIBUTE_CLOCK_RATE"), "1777500");
+  }
+}
+
+TEST(DeviceQuery, ACutListingStaysMarkedAndLosesNoDevice) {
+  const Scratch scratch;
+  const std::string text = file_text(source_path("tests/import/samples/device-query.txt"));
+  const std::string whole = scratch.write_snapshot("whole.json", import_text(text).snapshot);
+  const std::string cut =
+      scratch.write_snapshot("cut.json", import_text(text.substr(0, text.find("Device 1"))).snapshot);
+  EXPECT_THAT(traitinfo({"get", "name", "--from", cut}).err, HasSubstr("may lack devices"));
+  EXPECT_EQ(traitinfo({"get", "name", "--from", whole}).err, "");
+  EXPECT_EQ(traitinfo({"diff", whole, cut}).status, 0);
 }
 
 TEST(Clinfo, KeepsFailuresAndBuildLogs) {
@@ -138,6 +158,19 @@ TEST(FailedRuns, BecomeTheApisStatus) {
       import_text("hsa api call failure at: rocminfo.cc:1\nCall returned HSA_STATUS_ERROR_OUT_OF_RESOURCES: No.\n")
           .snapshot;
   EXPECT_EQ(refused.apis.at(0).failure, (Error{0x1008, "HSA_STATUS_ERROR_OUT_OF_RESOURCES", "hsa_init"}));
+}
+
+TEST(FailedRuns, GetTheirOwnFindings) {
+  const std::string kfd = "ROCk module is loaded\nUnable to open /dev/kfd read-write: ";
+  for (const auto& [text, id] :
+       Expected{{kfd + "Permission denied\n", "device-file-refused"},
+                {kfd + "Operation not permitted\n", "device-file-blocked"},
+                {kfd + "No such file or directory\n", "device-file-missing"},
+                {"cudaGetDeviceCount returned 35\n-> CUDA driver version is insufficient\n", "cuda-start-failed"},
+                {"cudaGetDeviceCount returned 802\n-> system not yet initialized\n", "nvidia-fabric-manager"},
+                {"Number of platforms   0\n", "opencl-no-platform"}}) {
+    EXPECT_THAT(diagnose(import_text(text).snapshot), ElementsAre(testing::Field(&Finding::id, id))) << text;
+  }
 }
 
 }  // namespace

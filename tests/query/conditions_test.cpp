@@ -171,7 +171,7 @@ TEST(Check, AnyWhereAndSelectorsChooseWhoMustPass) {
     arguments.insert(arguments.begin(), "check");
     EXPECT_EQ(stored(mixed, arguments).status, status) << joined(arguments, " ");
   }
-  EXPECT_EQ(on_apis({}, {"check", "count==0"}).status, 0);
+  EXPECT_EQ(on_apis({api_text("cuda", {})}, {"check", "count==0"}).status, 0);
 }
 
 }  // namespace

@@ -25,6 +25,12 @@ void expect_statuses(const std::string& faults, const std::vector<std::pair<Word
   }
 }
 
+TEST(Failures, ADeviceThatCannotBeOpenedIsNotOneMore) {
+  const std::string faults = R"([{"call": "cuDeviceGet", "node": "device3", "action": "error", "code": 999}])";
+  // OpenCL still exposes that card.
+  EXPECT_EQ(live("eight-gpus", {"check", "count==8", "--json"}, faults).json()["count"], Value(8));
+}
+
 TEST(Failures, ADriverThatDiesAtItsStartHidesOnlyItsVendorsCards) {
   // The T4, which no other API exposes, might be CUDA's.
   expect_statuses(crash_in("cuda", "call", "cuInit"), {{{"get", "arch"}, 3},
@@ -97,7 +103,9 @@ TEST(Failures, AHangIsNamedAndJsonHasNullForTheAnswer) {
 }
 
 TEST(Failures, WrongUsageBeatsThem) {
-  expect_refusal(live(mixed, {"get", "nmae"}, crash_in("cuda", "call", "cuInit")), "unknown field");
+  const Result result = live(mixed, {"get", "nmae"}, crash_in("cuda", "call", "cuInit"));
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(lines_of(result.err), ElementsAre(HasSubstr("unknown field"), HasSubstr("fault 1 matched no call")));
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ TEST(Get, NoDeviceIsStatus1AndSaysWhy) {
   const Result narrowed = stored(mixed, {"get", "name", "--where", "arch==sm_70"});
   EXPECT_EQ(narrowed.status, 1);
   EXPECT_THAT(narrowed.err, HasSubstr("no device passes --where"));
-  const Result none = on_apis({}, {"get", "name"});
+  const Result none = on_apis({api_text("cuda", {})}, {"get", "name"});
   EXPECT_EQ(none.status, 1);
   EXPECT_EQ(none.out, "");
   EXPECT_THAT(none.err, HasSubstr("--all-devices adds CPUs"));

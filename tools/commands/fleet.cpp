@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <utility>
 
 #include "analysis/compare/redacted.hpp"
 #include "analysis/fleet/host_ranges.hpp"
+#include "analysis/fleet/splitter.hpp"
 #include "formatters/fleet_view.hpp"
 #include "tools/commands/all.hpp"
 #include "tools/comparing.hpp"
@@ -63,10 +63,9 @@ void redact_names(FleetReport& report, Redactor& redactor) {
   }
   if (report.baseline) report.baseline = file_stand_in(*report.baseline, redactor);
   for (auto& [origin, cause] : report.unreadable) {
-    // The cause may quote ssh on the host that the file is called after.
-    const std::filesystem::path file = std::exchange(origin.file, file_stand_in(origin.file, redactor));
-    if (file != origin.file) redactor.learn(file.stem().string(), "host");
-    cause = redactor.scrubbed(cause);
+    origin.file = file_stand_in(origin.file, redactor);
+    // What ssh said in place of a snapshot may name hosts that no snapshot does.
+    cause = redactor.scrubbed(cause.substr(0, cause.find(before_remark)));
   }
 }
 

@@ -6,7 +6,6 @@
 
 #include "formatters/csv.hpp"
 #include "tools/commands/all.hpp"
-#include "tools/options.hpp"
 #include "tools/output.hpp"
 #include "tools/question.hpp"
 #include "traits/text.hpp"
@@ -23,7 +22,7 @@ std::vector<NamedField> fields_to_get(const Arguments& arguments) {
 }
 
 /// One line on stderr for each field that some device lacks. Gives whether there was one.
-bool complain_of_unknowns(const std::vector<NamedField>& fields, const std::vector<Device>& devices) {
+bool complain_of_unknowns(const std::vector<NamedField>& fields, const std::vector<Device>& devices, bool names_apis) {
   bool has_unknown = false;
   for (const NamedField& field : fields) {
     const auto lacks_it = [&](const Device& device) { return field_value(field, device).is_null(); };
@@ -31,8 +30,9 @@ bool complain_of_unknowns(const std::vector<NamedField>& fields, const std::vect
     if (lacking == 0) continue;
     has_unknown = true;
     const std::string first = device_selector(*std::ranges::find_if(devices, lacks_it));
-    complain(formatted("{} is unknown for {}{}", field.name, first.empty() ? "a device" : printable(first),
-                       lacking > 1 ? " and " + counted(lacking - 1, "other device") : ""));
+    complain(formatted("{} is unknown for {}{}{}", field.name, first.empty() ? "a device" : printable(first),
+                       lacking > 1 ? " and " + counted(lacking - 1, "other device") : "",
+                       names_apis ? "; an API that --api leaves out may know it" : ""));
   }
   return has_unknown;
 }
@@ -69,7 +69,7 @@ int run_get(const Arguments& arguments) {
     print(csv);
   }
 
-  const bool has_unknown = complain_of_unknowns(fields, coverage.devices);
+  const bool has_unknown = complain_of_unknowns(fields, coverage.devices, arguments.has("api"));
   if (is_doubtful) return inquiry.blame_drivers();
   if (coverage.devices.empty()) complain(inquiry.why_no_device());
   return has_unknown || coverage.devices.empty() ? exit_answer_is_no : exit_done;
@@ -87,8 +87,7 @@ Command get_command() {
              traitinfo get index.cuda --where numa==1               # the CUDA devices on one NUMA node
              traitinfo get CL_DEVICE_VERSION -d cuda:0              # what OpenCL says of CUDA's device 0)",
           with_question_options({{"header", 0, "", "begin with a line of field names"},
-                                 {"unique", 0, "", "leave out lines that repeat an earlier one"},
-                                 option::redact}),
+                                 {"unique", 0, "", "leave out lines that repeat an earlier one"}}),
           run_get};
 }
 

@@ -19,6 +19,8 @@
 namespace traitinfo {
 namespace {
 
+constexpr std::string_view staged_faults = "/.replay/faults.json";
+
 void hand_over(mock::Stage& stage, const char* variable, std::string_view name, std::string_view content) {
   stage.write_file(name, content);
   stage.set_variable(variable, stage.path_of(name));
@@ -39,7 +41,7 @@ void set_up_replay(mock::Stage& stage, const Arguments& arguments, const Snapsho
   stage.set_up(snapshot);
   hand_over(stage, mock::snapshot_variable, "/.replay/snapshot.json", to_json(to_value(snapshot)));
   const auto faults = arguments.value("faults");
-  hand_over(stage, mock::faults_variable, "/.replay/faults.json", faults ? checked_faults(*faults) : "[]");
+  hand_over(stage, mock::faults_variable, staged_faults, faults ? checked_faults(*faults) : "[]");
   stage.unset_variable(mock::trace_variable);
   if (const auto trace = arguments.value("trace")) {
     if (!std::ofstream(*trace)) throw UserError(formatted("cannot write the trace to {}", *trace));
@@ -49,6 +51,15 @@ void set_up_replay(mock::Stage& stage, const Arguments& arguments, const Snapsho
     if (::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) continue;
     complain(
         formatted("{} is not installed, so the command will not see that API's devices; install {}", name, package));
+  }
+}
+
+// A mistyped condition would otherwise pass for a program that survives the fault.
+void complain_of_idle_faults(const std::string& faults_file) {
+  const std::size_t count = mock::parse_faults(read_input(faults_file, max_snapshot_bytes)).size();
+  for (std::size_t position = 0; position < count; ++position) {
+    if (std::filesystem::exists(mock::match_marker(faults_file, position))) continue;
+    complain(formatted("fault {} matched no call; --trace FILE lists the calls", position + 1));
   }
 }
 
@@ -71,6 +82,7 @@ int run_replay(const Arguments& arguments) {
       if (!value) ::unsetenv(name.c_str());
     }
     wait_status = run_in_foreground({operands.begin() + 1, operands.end()});
+    if (arguments.has("faults")) complain_of_idle_faults(stage.path_of(staged_faults));
   }
   return end_as(wait_status);
 }

@@ -66,6 +66,10 @@ Value interop_groups(const Facts& facts) {
 
 Value device_name(const Facts& facts) {
   const Value& name = facts["CL_DEVICE_NAME"];
+  // AMD's driver calls a device by one word for its architecture, such as gfx1100 or Ellesmere.
+  if (!contains(trimmed(name.text()), " ")) {
+    if (const auto board = trimmed(facts["CL_DEVICE_BOARD_NAME_AMD"].text()); !board.empty()) return board;
+  }
   return name.is_null() ? Value() : Value(trimmed(name.text()));
 }
 

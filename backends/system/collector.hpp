@@ -11,9 +11,6 @@
 
 namespace traitinfo {
 
-/// The hidden first argument that makes traitinfo a worker; the API's name follows.
-inline constexpr std::string_view worker_flag = "--worker";
-
 /// A first, brief look at all devices, from which `choose` gives each API's paths to ask no more about.
 struct Survey {
   std::vector<Field> fields;

@@ -28,6 +28,12 @@ void add_output(Node& node, const std::string& output) {
   if (!contains(node.output, output)) node.output += output;
 }
 
+// The host loads no driver, so a plain fork isolates it, and saves the start of a second program.
+std::function<void()> forked_body(const Api& api, const std::vector<std::string>& command) {
+  if (api.rank != Rank::host || command.at(1) != worker_flag) return nullptr;
+  return [&api] { serve(api, backend_of(api).collect); };
+}
+
 }  // namespace
 
 Job::Job(const Api& api, std::vector<std::string> command, WorkerPart part, std::chrono::duration<double> timeout)
@@ -44,7 +50,7 @@ void Job::start() {
   call_began_ = Clock::now();
   closed_at_.reset();
   try {
-    if (!process_) process_ = std::make_unique<WorkerProcess>(command_, part_.environment);
+    if (!process_) process_ = std::make_unique<WorkerProcess>(command_, part_.environment, forked_body(api_, command_));
   } catch (const std::system_error& error) {
     deaths_.push_back({{}, {.name = "cannot start a worker", .detail = error.code().message()}, ""});
     finished_ = true;

@@ -21,6 +21,8 @@
 namespace traitinfo {
 namespace {
 
+constexpr int cannot_start = 127;
+
 // The process groups that a signal handler must end. Any beyond these still die with their parent.
 std::array<std::atomic<pid_t>, 128> live_groups;
 
@@ -60,8 +62,7 @@ std::vector<char*> environment_with(const std::vector<std::string>& changes) {
   return entries;
 }
 
-[[noreturn]] void become_worker(pid_t parent, int records, int output, char** arguments, char** environment) {
-  constexpr int cannot_start = 127;
+void become_worker(pid_t parent, int records, int output) {
   ::setpgid(0, 0);
   die_with_parent();
   if (::getppid() != parent) ::_exit(cannot_start);
@@ -76,13 +77,19 @@ std::vector<char*> environment_with(const std::vector<std::string>& changes) {
   ::dup2(output, STDERR_FILENO);
   ::dup2(records, worker_descriptor);
   close_descriptors_from(worker_descriptor + 1);
-  ::execve(arguments[0], arguments, environment);
-  ::_exit(cannot_start);
+}
+
+// An exception must not unwind into the parent's code.
+[[noreturn]] void run_in_fork(const std::function<void()>& body) noexcept {
+  for (std::atomic<pid_t>& group : live_groups) group = 0;
+  body();
+  ::_exit(0);
 }
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
+WorkerProcess::WorkerProcess(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+                             const std::function<void()>& body) {
   [[maybe_unused]] static const bool prepared = prepare_signals();
   std::vector<char*> arguments(command.size() + 1);
   std::transform(command.begin(), command.end(), arguments.begin(),
@@ -93,7 +100,12 @@ WorkerProcess::WorkerProcess(const std::vector<std::string>& command, const std:
   int output[2] = {-1, -1};
   const pid_t parent = ::getpid();
   if (::socketpair(AF_UNIX, SOCK_STREAM, 0, records) == 0 && ::pipe(output) == 0) id_ = ::fork();
-  if (id_ == 0) become_worker(parent, records[1], output[1], arguments.data(), entries.data());
+  if (id_ == 0) {
+    become_worker(parent, records[1], output[1]);
+    if (body) run_in_fork(body);
+    ::execve(arguments[0], arguments.data(), entries.data());
+    ::_exit(cannot_start);
+  }
   const int cause = errno;
   ::close(records[1]);
   ::close(output[1]);

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,7 +15,9 @@ namespace traitinfo {
 class WorkerProcess {
  public:
   /// `environment` holds "NAME=value" entries to add and bare names to remove. Throws std::system_error.
-  WorkerProcess(const std::vector<std::string>& command, const std::vector<std::string>& environment);
+  /// With a `body`, the forked process runs that in place of the command.
+  WorkerProcess(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+                const std::function<void()>& body);
   /// Kills its process group.
   ~WorkerProcess();
   WorkerProcess(const WorkerProcess&) = delete;

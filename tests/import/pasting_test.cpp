@@ -141,9 +141,10 @@ TEST(OnePaste, GrepMakesNoDeviceOfTheNullPlatformsNames) {
   const std::string platform = formatted("{:48}P\n", "Platform Name");
   const std::string device = formatted("{:48}G\n", "Device Name");
   const std::string repeated = formatted("{:46}G\n", "Device Name");
-  for (const std::string& text :
-       {device + device + repeated + repeated,
-        platform + platform + device + device + formatted("{:46}P\n", "Platform Name") + repeated}) {
+  const std::string texts[] = {
+      device + device + repeated + repeated,
+      platform + platform + device + device + formatted("{:46}P\n", "Platform Name") + repeated};
+  for (const std::string& text : texts) {
     EXPECT_EQ(find_devices(import_text(text).snapshot).size(), 2U) << text;
   }
 }

@@ -196,8 +196,10 @@ constexpr Trait count_of(std::string_view call, std::string_view label, Predicat
 #define ZE_TYPED(Struct, member, type, label, format)                                                            \
   member_row<Struct, sizeof(std::declval<Struct>().member)>(offsetof(Struct, member), #Struct "." #member, type, \
                                                             label, format)
+// NOLINTBEGIN(bugprone-macro-parentheses): Struct is a type
 #define ZE_PLAIN(Struct, member, label, format)                                                                       \
   ZE_TYPED(Struct, member, plain_type<decltype(std::declval<std::add_lvalue_reference_t<Struct>>().member)>(), label, \
            format)
+// NOLINTEND(bugprone-macro-parentheses)
 #define ZE_NAMED(Struct, member, type, label) ZE_TYPED(Struct, member, type, label, as::names)
 #define ZE_TRUTH(Struct, member, label) ZE_TYPED(Struct, member, ze_bool, label, as::boolean)

@@ -65,7 +65,8 @@ Value versions_from(std::string_view text) {
 /// From "ccs  (4)".
 Value family_line(std::string_view line) {
   const std::vector<std::string_view> words = split(line);
-  const auto count = words.size() == 2 ? numbered(words[1], "(", ")") : std::nullopt;
+  if (words.size() != 2) return {};
+  const auto count = numbered(words[1], "(", ")");
   return count ? Value(Value::Record{{"name", words[0]}, {"count", *count}}) : Value();
 }
 

@@ -67,7 +67,8 @@ Value family_line(std::string_view line) {
   const std::vector<std::string_view> words = split(line);
   if (words.size() != 2) return {};
   const auto count = numbered(words[1], "(", ")");
-  return count ? Value(Value::Record{{"name", words[0]}, {"count", *count}}) : Value();
+  if (!count) return {};
+  return Value::Record{{"name", words[0]}, {"count", *count}};
 }
 
 // The capabilities are left out, here and in the other forms: clinfo prints the properties' bits under their names.

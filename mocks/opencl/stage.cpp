@@ -48,7 +48,12 @@ std::string stage_target(mock::Stage& stage, const RecordedDriver& driver, std::
   return stage.path_of(path);
 }
 
-/// Whatever the snapshot says, the file names nothing outside the stage.
+/// No driver on any machine, and a stand-in under its name would break the replayed program.
+bool is_language_runtime(std::string_view name) {
+  return has_word("libc.so.6 libm.so.6 libdl.so.2 libpthread.so.0 librt.so.1 libgcc_s.so.1 libstdc++.so.6", name);
+}
+
+/// Whatever the snapshot says, the file names no other library outside the stage.
 void stage_registration(mock::Stage& stage, const RecordedDriver& driver, const std::string& file,
                         const std::string& front) {
   const Node& registration = *driver.registration;
@@ -60,7 +65,7 @@ void stage_registration(mock::Stage& stage, const RecordedDriver& driver, const 
   std::string name(recorded_name.substr(0, recorded_name.find_first_of(std::string_view("\n\0", 2))));
   const bool has_crlf = registration["icd.crlf"].is_set();
   const bool is_path = contains(name, "/");
-  if (!trimmed(name).empty() && !has_crlf) {
+  if (!trimmed(name).empty() && !has_crlf && !is_language_runtime(name)) {
     const std::string target = stage_target(stage, driver, name, front);
     if (is_path && !target.empty()) link_inside(stage, name, target);
     if (!is_path && !target.empty()) stage.provide(name, target);

@@ -300,6 +300,15 @@ TEST_P(UnderALoader, ABrokenMachineReplaysAsItWasRecorded) {
   }
 }
 
+TEST_P(UnderALoader, ARecordedFileThatNamesLibmDoesNotTakeItFromTheReplayedProgram) {
+  REQUIRE_INSTALLED(on_path("jq"), "jq");
+  write_icd("other", "libm.so.6");
+  const std::string recorded = scratch.write("recorded.json", print({"--json"}).out);
+  const Result result = traitinfo({"replay", recorded, "--", "jq", "--null-input", "pow(2; 10)"});
+  EXPECT_EQ(result.out, "1024\n");
+  EXPECT_EQ(result.err, "");
+}
+
 INSTANTIATE_TEST_SUITE_P(Loaders, UnderALoader, testing::Values("OclIcd", "Khronos"),
                          [](const auto& loader) { return loader.param; });
 

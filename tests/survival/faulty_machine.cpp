@@ -72,8 +72,8 @@ Result FaultyMachine::run_with(const Value& call, std::string_view action, std::
 }
 
 void FaultyMachine::expect_all_else_intact(const Snapshot& after, const Value& call) const {
-  std::map<std::string, const Node*> nodes;
-  walk(after, [&](const Place& place) { nodes[stable_path(place)] = &place.node(); });
+  std::map<std::string, Place> nodes;
+  walk(after, [&](const Place& place) { nodes.insert_or_assign(stable_path(place), place); });
   const Node* api_after = after.find(call["api"].text());
   ASSERT_NE(api_after, nullptr);
   const bool lost_a_row_alone = call["symbol"].is_text() && !stopped_early(*api_after);
@@ -84,7 +84,7 @@ void FaultyMachine::expect_all_else_intact(const Snapshot& after, const Value& c
     const bool is_hit = in_api && (is_within(place.path(), call["node"].text()) || !place.library().empty());
     const auto found = nodes.find(stable_path(place));
     if (!in_api) {
-      EXPECT_TRUE(found != nodes.end() && found->second->answers == place.node().answers) << stable_path(place);
+      EXPECT_TRUE(found != nodes.end() && found->second.node().answers == place.node().answers) << stable_path(place);
       return;
     }
     if (!lost_a_row_alone || !place.node().has_role(Role::device)) return;
@@ -92,12 +92,18 @@ void FaultyMachine::expect_all_else_intact(const Snapshot& after, const Value& c
     if (!is_the_node && is_within(place.path(), call["node"].text()) && is_hit) return;
     ASSERT_NE(found, nodes.end()) << stable_path(place);
     const Trait* hit = is_the_node ? find_trait(*place.node().table, call["symbol"].text()) : nullptr;
+    const bool is_above = !is_the_node && is_within(std::string(call["node"].text()), place.path());
+    const bool is_renumbered = found->second.path() != place.path();
     for (const Answer& answer : place.node().answers) {
       const Trait& trait = *answer.trait;
+      // A device derives rows from its parts, and counts them with the function that describes them.
+      if (is_above && (trait.is_derived() || trait.query.call == call["call"].text())) continue;
+      // A handle is shown as its object's number, which shifts when the loader drops an earlier platform.
+      if (is_renumbered && trait.type.kind == Kind::handle) continue;
       const bool may_be_lost =
           hit != nullptr && ((trait.query.call == hit->query.call && trait.query.id == hit->query.id) ||
                              trait.is_derived() || !trait.predicate.description().empty());
-      const Answer* now = found->second->find(answer.symbol);
+      const Answer* now = found->second.node().find(answer.symbol);
       if (may_be_lost && (now == nullptr || now->error || trait.is_derived() || &trait == hit)) continue;
       EXPECT_TRUE(now != nullptr && *now == answer) << stable_path(place) << " " << answer.symbol;
     }

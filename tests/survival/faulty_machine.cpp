@@ -105,6 +105,9 @@ void FaultyMachine::expect_all_else_intact(const Snapshot& after, const Value& c
                              trait.is_derived() || !trait.predicate.description().empty());
       const Answer* now = found->second.node().find(answer.symbol);
       if (may_be_lost && (now == nullptr || now->error || trait.is_derived() || &trait == hit)) continue;
+      // After an agent of unknown type, a GPU's number would be a guess.
+      if (now == nullptr && answer.symbol == "derived.gpu_ordinal" && call["symbol"].text() == "HSA_AGENT_INFO_DEVICE")
+        continue;
       EXPECT_TRUE(now != nullptr && *now == answer) << stable_path(place) << " " << answer.symbol;
     }
   });

@@ -96,18 +96,20 @@ void FaultyMachine::expect_all_else_intact(const Snapshot& after, const Value& c
     const bool is_renumbered = found->second.path() != place.path();
     for (const Answer& answer : place.node().answers) {
       const Trait& trait = *answer.trait;
-      // A device derives rows from its parts, and counts them with the function that describes them.
-      if (is_above && (trait.is_derived() || trait.query.call == call["call"].text())) continue;
       // A handle is shown as its object's number, which shifts when the loader drops an earlier platform.
       if (is_renumbered && trait.type.kind == Kind::handle) continue;
-      const bool may_be_lost =
+      if (hit != nullptr && (trait.is_derived() || &trait == hit)) continue;
+      const bool needs_the_row =
           hit != nullptr && ((trait.query.call == hit->query.call && trait.query.id == hit->query.id) ||
-                             trait.is_derived() || !trait.predicate.description().empty());
-      const Answer* now = found->second.node().find(answer.symbol);
-      if (may_be_lost && (now == nullptr || now->error || trait.is_derived() || &trait == hit)) continue;
+                             !trait.predicate.description().empty());
+      // A device derives rows from its parts, and counts them with the function that describes them.
+      const bool needs_the_part = is_above && (trait.is_derived() || trait.query.call == call["call"].text());
       // After an agent of unknown type, a GPU's number would be a guess.
-      if (now == nullptr && answer.symbol == "derived.gpu_ordinal" && call["symbol"].text() == "HSA_AGENT_INFO_DEVICE")
-        continue;
+      const bool needs_the_type =
+          answer.symbol == "derived.gpu_ordinal" && call["symbol"].text() == "HSA_AGENT_INFO_DEVICE";
+      const Answer* now = found->second.node().find(answer.symbol);
+      if (now == nullptr && needs_the_type) continue;
+      if ((now == nullptr || now->error) && (needs_the_row || needs_the_part)) continue;
       EXPECT_TRUE(now != nullptr && *now == answer) << stable_path(place) << " " << answer.symbol;
     }
   });
